@@ -16,11 +16,10 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import FitWarning
+from lecture_code import FitWarning, _tables
+from lecture_code._tables import Columns
 from lecture_code._types import Array, Matrix, Seed, Vector
 
-# Floating point ends near 1e308, and sums over the rows need some room.
-_LARGEST = 1e300
 MAX_DEGREE = 100
 MAX_HIDDEN = 20
 MAX_LAYER = 4096
@@ -63,13 +62,8 @@ def numbers(name: str, value: ArrayLike) -> Array:
         array = array.astype(np.float64, copy=False)
     except OverflowError as error:
         raise ValueError(f"{name} holds too large a number; rescale it.") from error
-    if not _moderate(array) and not np.abs(array).max() <= _LARGEST:
-        index = tuple(np.argwhere(~(np.abs(array) <= _LARGEST))[0])
-        if np.isfinite(array[index]):
-            raise ValueError(
-                f"{name} holds {array[index]:g}{_place(index)}, which is too large "
-                f"(the limit is {_LARGEST:g}); rescale it."
-            )
+    if not finite(array):
+        index = tuple(np.argwhere(~np.isfinite(array))[0])
         found = "NaN" if np.isnan(array[index]) else "infinity"
         raise ValueError(
             f"{name} holds {found}{_place(index)}; drop or fill in that value."
@@ -77,15 +71,28 @@ def numbers(name: str, value: ArrayLike) -> Array:
     return array
 
 
-def _moderate(array: Array) -> bool:
-    """Whether even the sum of the squares is finite: the quickest look at them all."""
-    flat = array.ravel("K")
-    return bool(np.vdot(flat, flat) < np.inf)
-
-
 def finite(array: Array) -> bool:
     """Whether it holds neither NaN nor infinity."""
-    return _moderate(array) or bool(np.isfinite(array).all())
+    # The sum of the squares is the quickest look at them all.
+    flat = array.ravel("K")
+    return bool(np.vdot(flat, flat) < np.inf or np.isfinite(flat).all())
+
+
+def scaled(name: str, array: Array) -> Array:
+    """Data to learn from, on a scale at which no solver's squares can overflow."""
+    table, flat = array.reshape(len(array), -1), array.ravel("K")
+    # The first row and the sum of the squares are enough to clear most data.
+    if min(map(abs, table[0].tolist())) >= 1e-100 and np.vdot(flat, flat) <= 1e200:
+        return array
+    size = np.maximum(table.max(axis=0), -table.min(axis=0))
+    for j in np.flatnonzero((size > 1e100) | (size > 0) & (size < 1e-100)):
+        place = int(np.abs(table[:, j]).argmax()), int(j)
+        raise ValueError(
+            f"{name} holds {table[place]:g}{_place(place[: array.ndim])}, which is too "
+            f"{'large' if size[j] > 1 else 'small'}: the largest size in a column must "
+            "lie between 1e-100 and 1e100, so rescale it."
+        )
+    return array
 
 
 # Decorates a function that leaves `within_range` to report an overflow. It must not
@@ -118,35 +125,34 @@ def column(name: str, value: ArrayLike) -> Vector:
     return array.reshape(-1)
 
 
-def inputs(name: str, value: ArrayLike, columns: int | None = None) -> Matrix:
-    """Raw inputs with a row for each example; a scalar or (N,) is one column."""
-    return _matrix(name, numbers(name, value), columns)
-
-
-def _matrix(name: str, array: Array, columns: int | None) -> Matrix:
+def inputs(
+    name: str, value: ArrayLike, size: int | None = None, labels: Columns = None
+) -> Matrix:
+    """Raw inputs, with columns in the order of `labels`; a scalar or (N,) is one."""
+    array = numbers(name, _tables.arranged(name, value, labels))
+    if name == "phi" and array.ndim < 2:
+        raise ValueError(
+            f"phi has shape {array.shape}, but it needs a row of features for each "
+            "example; features.affine(x) builds that, with the intercept."
+        )
     if array.ndim > 2:
         raise ValueError(
             f"{name} has shape {array.shape}; flatten each example to one row, "
             f"with {name}.reshape(len({name}), -1)."
         )
     matrix = array if array.ndim == 2 else array.reshape(-1, 1)
-    if columns is not None and matrix.shape[1] != columns:
+    if size not in (None, matrix.shape[1]):
         raise ValueError(
-            f"{name} has shape {array.shape}, but the model takes {columns} "
-            f"column(s); pass one row for each example, of shape (N, {columns})."
+            f"{name} has shape {array.shape}, but the model takes {size} "
+            f"column(s); pass one row for each example, of shape (N, {size})."
         )
     return matrix
 
 
-def design(phi: ArrayLike, columns: int | None = None) -> Matrix:
-    """A design matrix, which must already be two-dimensional."""
-    array = numbers("phi", phi)
-    if array.ndim < 2:
-        raise ValueError(
-            f"phi has shape {array.shape}, but it needs a row of features for each "
-            "example; features.affine(x) builds that, with the intercept."
-        )
-    return _matrix("phi", array, columns)
+def training(name: str, x: ArrayLike, y: ArrayLike) -> tuple[Matrix, Columns]:
+    """The inputs of a fit to the targets y, and the labels of their columns."""
+    columns = _tables.aligned(**{name: x, "y": y})
+    return scaled(name, inputs(name, x)), columns
 
 
 def same_rows(**arrays: NDArray[Any]) -> None:
@@ -162,7 +168,7 @@ def targets(y: ArrayLike, **rows: Array) -> Array:
     if array.ndim > 2:
         raise ValueError(f"y has shape {array.shape}; pass shape (N,) or (N, K).")
     same_rows(**rows, y=array)
-    return array
+    return scaled("y", array)
 
 
 @dataclass(frozen=True)
@@ -341,11 +347,8 @@ def prior_sd(value: ArrayLike, weights: int) -> Vector | None:
 
 def start(value: ArrayLike | None, phi: Matrix) -> Vector:
     """First weights, zero by default, for a method that works on phi as it stands."""
-    if not 1e-100 < np.abs(phi).max() < 1e100:
-        raise ValueError(
-            f"The largest value in phi is {np.abs(phi).max():g}; pass "
-            "features.affine(features.standardise(x)) instead."
-        )
+    if not phi.any():
+        raise ValueError("phi is all zeros; features.affine(x) adds an intercept.")
     weights = np.zeros(phi.shape[1]) if value is None else column("start", value)
     if len(weights) != phi.shape[1]:
         raise ValueError(

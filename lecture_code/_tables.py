@@ -5,7 +5,8 @@ Columns in another order are matched by label. Rows in another order are refused
 knows which is true. pandas is recognised by its attributes, and never imported.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,40 +16,65 @@ Columns: TypeAlias = tuple[Hashable, ...] | None
 _Any: TypeAlias = Any
 
 
-class _Labelled(np.ndarray[Any, Any]):
-    """An array made from a table. Only a choice of its rows inherits the labels."""
+class Labelled(np.lib.mixins.NDArrayOperatorsMixin):
+    """Features made from a table: used like an array, and labelled like the table."""
 
-    _index: _Any = None
-    _columns: Columns = None
+    def __init__(self, array: NDArray[Any], index: _Any, columns: Columns) -> None:
+        self._array, self._index, self._columns = array, index, columns
+
+    def _alike(self, result: _Any) -> _Any:
+        fits = isinstance(result, np.ndarray) and result.shape == self.shape
+        return Labelled(result, self._index, self._columns) if fits else result
+
+    def __array__(self, dtype: _Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self._array, dtype, copy=copy)
+
+    def __array_ufunc__(self, ufunc: _Any, how: str, *args: _Any, **more: _Any) -> _Any:
+        if "out" in more:
+            more["out"] = tuple(map(np.asarray, more["out"]))
+        plain = (part._array if isinstance(part, Labelled) else part for part in args)
+        result = getattr(ufunc, how)(*plain, **more)
+        # A ufunc with a signature, such as the matrix product, mixes the entries.
+        return result if ufunc.signature else self._alike(result)
+
+    def __getattr__(self, name: str) -> _Any:
+        found = getattr(None if name.startswith("_") else self._array, name)
+        if name in ("astype", "clip", "copy", "round"):
+            return lambda *args, **more: self._alike(found(*args, **more))
+        return found
 
     def __getitem__(self, key: _Any) -> _Any:
-        part = np.asarray(self)[key]
-        rows, *rest = key if isinstance(key, tuple) and key else [key]
-        whole = all(isinstance(k, slice) and k == slice(None) for k in rest)
-        if not whole or rows is None or np.ndim(part) != self.ndim or not self.ndim:
+        part, keys = self._array[key], key if isinstance(key, tuple) else (key,)
+        if not 0 < part.ndim == self.ndim or any(k is None for k in keys):
             return part
-        index = self._index
+        rows, across, *_ = *keys, slice(None), slice(None)
+        index, names = self._index, self._columns
         if index is not None:
-            index = index[np.arange(len(self))[rows]]
-        return labelled(part, index, self._columns)
+            index = index[np.arange(len(self))[rows].ravel()]
+        if names is not None:
+            names = tuple(names[j] for j in np.arange(len(names))[across].flat)
+        return Labelled(part, index, names)
 
-    def __array_wrap__(self, array: _Any, _: _Any = None, scalar: bool = False) -> _Any:
-        return array[()] if scalar else np.asarray(array)
+    def __setitem__(self, key: _Any, value: _Any) -> None:
+        self._array[key] = value
 
-    def __reduce_ex__(self, _: object) -> _Any:
-        return labelled, (np.asarray(self), self._index, self._columns)
+    def __iter__(self) -> Iterator[_Any]:
+        return iter(self._array)
+
+    def __len__(self) -> int:
+        return len(self._array)
 
     def __repr__(self) -> str:
-        return repr(np.asarray(self))
+        return repr(self._array)
+
+    def __str__(self) -> str:
+        return str(self._array)
 
 
-def labelled(array: NDArray[Any], index: _Any, columns: Columns) -> NDArray[Any]:
-    """The array, carrying these labels if there are any."""
-    if index is None and columns is None:
-        return array
-    view = array.view(_Labelled)
-    view._index, view._columns = index, columns
-    return view
+def labelled(array: NDArray[Any], index: _Any, columns: Columns) -> _Any:
+    """The array, with these labels if there are any."""
+    bare = index is None and columns is None
+    return array if bare else Labelled(array, index, columns)
 
 
 def index(table: _Any) -> _Any:
@@ -58,15 +84,15 @@ def index(table: _Any) -> _Any:
 
 def columns(table: _Any) -> Columns:
     """The labels of the columns, or None."""
-    if isinstance(table, np.ndarray):
-        return getattr(table, "_columns", None)
+    if isinstance(table, Labelled):
+        return table._columns
     return tuple(table.columns) if hasattr(type(table), "columns") else None
 
 
 def aligned(**tables: object) -> Columns:
     """Insist that labelled rows agree, and give the columns of the first table."""
     found = [(name, i) for name, t in tables.items() if (i := index(t)) is not None]
-    for (first, ours), (name, theirs) in zip(found, found[1:], strict=False):
+    for (first, ours), (name, theirs) in pairwise(found):
         # Unequal lengths have a plainer message of their own.
         if len(ours) == len(theirs) and not ours.equals(theirs):
             raise ValueError(

@@ -4,27 +4,10 @@
 runs. How much of a rise proves that the steps are too long depends on the method.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import numpy as np
 
 from lecture_code import ConvergenceWarning, DivergenceWarning, _checks
 from lecture_code._types import Array, Indices, Vector
-
-_Fit = TypeVar("_Fit", bound=Callable[..., object])
-
-
-class Default(int):
-    """A number of steps that the caller did not choose."""
-
-
-def marks_default_steps(fit: _Fit) -> _Fit:
-    """Let a fit tell its default number of steps from the same number, passed in."""
-    defaults = fit.__kwdefaults__ or {}
-    (name,) = defaults.keys() & {"steps", "epochs", "sweeps"}
-    defaults[name] = Default(defaults[name])
-    return fit
 
 
 def blew_up(first: float, latest: float) -> bool:
@@ -75,9 +58,9 @@ def near(value: float, best: float, plain: float, share: float = 1e-5) -> bool:
     return bool(value - best <= allowed)
 
 
-def stopped_short(steps: int, symptom: str, remedy: str) -> None:
-    """Warn, unless the caller chose the number of steps and so may have meant it."""
-    if isinstance(steps, Default):
+def stopped_short(steps: int, default: int, symptom: str, remedy: str) -> None:
+    """Warn, unless the caller asked for fewer steps than usual, and so meant it."""
+    if steps >= default:
         message = f"The run has not converged: {symptom}; {remedy}."
         _checks.warn(message, ConvergenceWarning)
 

@@ -120,7 +120,6 @@ def iterate(
     return Run(rows[-1][2], history, converged and not diverged, diverged)
 
 
-@_verdict.marks_default_steps
 def steepest_descent(
     gradient: Callable[[Vector], Vector],
     objective: Callable[[Vector], float],
@@ -135,9 +134,27 @@ def steepest_descent(
 
     A short enough step always goes downhill, so a run that is still going uphill on
     some of its last steps gets a `DivergenceWarning`, like one that blows up or
-    ends above its start. One that uses up the default `steps` gets a
+    ends above its start. One that uses up 1,000 `steps` or more gets a
     `ConvergenceWarning`.
     """
+    run = _descend(gradient, objective, start, learning_rate, steps, tolerance, measure)
+    if not (run.converged or run.diverged):
+        symptom = "the gradient still exceeds tolerance"
+        remedy = "allow more steps, or raise learning_rate"
+        _verdict.stopped_short(steps, 1000, symptom, remedy)
+    return run
+
+
+def _descend(
+    gradient: Callable[[Vector], Vector],
+    objective: Callable[[Vector], float],
+    start: ArrayLike,
+    learning_rate: float,
+    steps: int,
+    tolerance: float,
+    measure: str,
+) -> Run:
+    """The run of `steepest_descent`, for a fit that can say more of a short one."""
     learning_rate = _checks.positive("learning_rate", learning_rate)
     tolerance = _checks.positive("tolerance", tolerance, or_zero=True)
 
@@ -167,9 +184,6 @@ def steepest_descent(
         if _verdict.rose(np.array(ahead), size=abs(values[0])):
             _verdict.warn(f"after {steps} step(s) it still bounces uphill")
             return replace(run, diverged=True)
-    if not worse:
-        remedy = "allow more steps, or raise learning_rate"
-        _verdict.stopped_short(steps, "the gradient still exceeds tolerance", remedy)
     return _judge(run, worse, arrived=False)
 
 
@@ -185,9 +199,12 @@ def _judge(run: Run, worse: bool, arrived: bool | None = None) -> Run:
 
 
 def _judge_convex(
-    run: Run, steps: int, best: float, plain: float, exact: str, share: float = 1e-5
+    run: Run, default: int, best: float, plain: float, exact: str, share: float = 1e-5
 ) -> Run:
-    """The verdict on a loss whose least value, `best`, the solver `exact` has found."""
+    """The verdict on a loss whose least value, `best`, the solver `exact` has found.
+
+    Falling short is no surprise in fewer than the `default` number of steps.
+    """
     past = run.history
     # Constant targets leave nothing to explain, and only the start gives a scale.
     last, plain = past.objective[-1], plain or past.objective[0]
@@ -197,7 +214,6 @@ def _judge_convex(
     run = _judge(run, worse, _verdict.near(last, best, plain, share))
     if not (run.converged or run.diverged):
         symptom = f"the {past.measure} is {last:.6g}, and could be {best:.6g}"
-        _verdict.stopped_short(
-            steps, symptom, f"standardise the inputs, {remedy}, or use {exact}"
-        )
+        remedy = f"standardise the inputs, {remedy}, or use {exact}"
+        _verdict.stopped_short(past.steps[-1], default, symptom, remedy)
     return run

@@ -1,7 +1,8 @@
 """Feature maps phi(x). Each returns a matrix with one row for each example.
 
-An array made from a pandas table remembers its labels, as does a choice of its rows,
-so that a fit can check them. Anything else that is computed from it does not.
+Features that are made from a pandas table are used like an array, and keep the table's
+labels so that a fit can check them. The labels survive indexing, copying and
+arithmetic. As with the table itself, `np.asarray` or `np.hstack` gives a bare array.
 """
 
 import numpy as np
@@ -42,6 +43,7 @@ def polynomial(x: ArrayLike, degree: int) -> Matrix:
     return _tables.labelled(powers, index, None)
 
 
+@_checks.may_overflow
 def standardise(x: ArrayLike, *, like: ArrayLike | None = None) -> Array:
     """Shift and scale each column of x to mean 0 and standard deviation 1.
 
@@ -59,9 +61,9 @@ def standardise(x: ArrayLike, *, like: ArrayLike | None = None) -> Array:
     mean = np.where(varies, reference.mean(axis=0), reference[0])
     # hypot adds squares without overflow or underflow.
     deviation = np.hypot.reduce(reference - mean, axis=0) / np.sqrt(len(reference))
-    scores = (matrix - mean) / np.where(varies, deviation, 1.0)
+    scores = (matrix - mean) / np.where(varies, _checks.within_range(deviation), 1.0)
     scores[~varies & (np.abs(scores) <= rounding)] = 0
-    scores = scores.reshape(np.shape(x))
+    scores = _checks.within_range(scores).reshape(np.shape(x))
     return _tables.labelled(scores, _tables.index(x), _tables.columns(x))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import _checks
+from lecture_code import _checks, _tables
 from lecture_code._types import Indices, Seed, Vector
 
 __all__ = ["folds", "sandwich_errors", "split"]
@@ -48,9 +48,14 @@ def sandwich_errors(
 
     For G subjects, N rows and p columns the variances are multiplied by
     G (N - 1) / ((G - 1)(N - p)), as is usual. With under about 30 subjects they are
-    still too small. They are infinite where the data cannot say.
+    still too small.
+
+    They are infinite where the data cannot say. That includes a weight that rests on
+    one subject or row, such as that of a category with a single member: the fit passes
+    through that member, whose residual then hides its noise.
     """
-    phi, y = _checks.design(phi), _checks.column("y", y)
+    _tables.aligned(phi=phi, y=y, predicted=predicted, subjects=subjects)
+    phi, y = _checks.training("phi", phi, y)[0], _checks.column("y", y)
     predicted, (rows, columns) = _checks.column("predicted", predicted), phi.shape
     who = np.arange(rows) if subjects is None else _checks.column("subjects", subjects)
     _checks.same_rows(phi=phi, y=y, predicted=predicted, subjects=who)
@@ -60,13 +65,18 @@ def sandwich_errors(
         _checks.units("predicted", predicted, rows, soft=True)
         slopes = predicted * (1 - predicted)
     found, who = np.unique(who, return_inverse=True)
-    units = np.abs(phi).max(axis=0) + np.finfo(np.float64).tiny
-    scaled = phi / units
-    root = np.linalg.qr(scaled * np.sqrt(slopes)[:, None], mode="r")
+    units = np.linalg.norm(phi, axis=0) + np.finfo(np.float64).tiny
+    z, root = np.linalg.qr(phi / units * np.sqrt(slopes)[:, None])
     if len(found) < 2 or rows <= columns or np.linalg.cond(root) > 1e13:
         return np.full(columns, np.inf)
-    # Each subject's pull on the weights is the inverse Hessian times its gradient.
-    inverse, pulls = np.linalg.inv(root), np.zeros((len(found), columns))
-    np.add.at(pulls, who, scaled @ inverse * (y - predicted)[:, None])
     factor = len(found) * (rows - 1) / ((len(found) - 1) * (rows - columns))
-    return np.sqrt(factor) * np.hypot.reduce(pulls @ inverse.T, axis=0) / units
+    errors = np.empty(columns)
+    for j, axis in enumerate(inverse := np.linalg.inv(root)):
+        # Each subject's pull on the weight is the inverse Hessian times its gradient.
+        pulls = np.bincount(who, phi @ (inverse @ axis / units) * (y - predicted))
+        # With even noise, the fit would hide this share of the weight's variance.
+        leverage = z.T * (z @ axis) / np.linalg.norm(axis)
+        hidden = sum(np.sum(np.bincount(who, part) ** 2) for part in leverage)
+        seen = factor * (1 - hidden) > 1 / 3
+        errors[j] = np.sqrt(factor) * np.hypot.reduce(pulls) if seen else np.inf
+    return errors / units

@@ -1,5 +1,6 @@
 """Nothing that has labels is read by position, and every fit can be saved."""
 
+import copy
 import pickle
 from functools import partial
 
@@ -9,8 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import Ridge
 
-from lecture_code import features
+from lecture_code import features, validation
 from lecture_code.boltzmann import bayes, dbn, em, rbm
 from lecture_code.networks import mlp, perceptron, svm
 from lecture_code.regression import binary, gaussian, laplace, orbit, polynomial
@@ -84,11 +86,73 @@ def test_held_out_columns_are_standardised_by_label():
     assert_allclose(found, (TABLE - TABLE.mean()) / TABLE.std(ddof=0))
 
 
-def test_what_is_computed_from_labelled_features_is_a_plain_array():
+KEPT = {
+    "copy": lambda phi: phi.copy(),
+    "deep copy": copy.deepcopy,
+    "shallow copy": copy.copy,
+    "pickle": lambda phi: pickle.loads(pickle.dumps(phi)),
+    "astype": lambda phi: phi.astype(np.float32),
+    "round": lambda phi: phi.round(2),
+    "np.round": lambda phi: np.round(phi, 2),
+    "np.clip": lambda phi: np.clip(phi, -1, 1),
+    "arithmetic": lambda phi: 1 - 2 * phi,
+    "ufunc": np.tanh,
+    "all of it": lambda phi: phi[...],
+    "no intercept": lambda phi: phi[:, 1:],
+    "reversed columns": lambda phi: phi[:, ::-1],
+    "listed columns": lambda phi: phi[:, [3, 1, 2]],
+}
+
+
+@pytest.mark.parametrize("change", KEPT.values(), ids=KEPT)
+def test_labels_survive_copying_indexing_and_arithmetic(change):
+    plain = change(features.affine(TABLE.to_numpy()))
+    expected = plain @ np.linalg.lstsq(plain.astype(float), NOISY)[0]
+    fit = gaussian.fit(change(features.affine(TABLE)), NOISY)
+    swapped = change(features.affine(TABLE[["c", "a", "b"]]))
+    assert_allclose(fit.predict(swapped), expected, atol=1e-12)
+    with pytest.raises(ValueError, match="row labels"):
+        gaussian.fit(swapped, NOISY.sort_index())
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda phi: phi.T @ phi,
+        lambda phi: phi @ np.arange(4),
+        lambda phi: [phi[0], phi[-1], phi.sum(axis=0), np.mean(phi, axis=0)],
+        lambda phi: [phi[3, 1], len(phi), *phi.shape, phi.ndim, float(phi.max())],
+        lambda phi: phi[:, 1][:, None] * phi[:, None, 2],
+        lambda phi: phi[[4, 2]][..., 1:],
+        lambda phi: phi[np.ix_([4, 2], [0, 3])],
+        lambda phi: phi[phi[:, 1] > 0],
+        lambda phi: phi[phi > 1],
+        lambda phi: [row.sum() for row in phi],
+        lambda phi: np.hstack([phi, phi**2]),
+        lambda phi: np.linalg.lstsq(phi, NOISY)[0],
+        lambda phi: binary.newton_step(np.zeros(4), phi, 2.0 * NOISY.to_numpy() - 1),
+        lambda phi: pd.DataFrame(phi).to_numpy(),
+        lambda phi: Ridge().fit(phi, NOISY).predict(phi),
+        lambda phi: [repr(phi), str(phi)],
+    ],
+)
+def test_labelled_features_serve_as_the_array_that_they_hold(use):
+    found, expected = (use(features.affine(x)) for x in (TABLE, TABLE.to_numpy()))
+    np.testing.assert_equal(np.asarray(found), np.asarray(expected))
+
+
+def test_labelled_features_can_be_changed_in_place():
     phi = features.affine(TABLE)
-    for result in (phi.T @ phi, 2 * phi, phi[:, 1:], phi[0], phi.sum(axis=0)):
-        assert type(result) is np.ndarray
-    assert repr(phi) == repr(features.affine(TABLE.to_numpy()))
+    phi[:, 0] = 3
+    phi *= 2
+    assert_array_equal(phi, np.c_[np.full(40, 6), 2 * TABLE])
+    with pytest.raises(ValueError, match="row labels"):
+        gaussian.fit(phi, NOISY.sort_index())
+
+
+def test_sandwich_errors_refuse_subjects_in_another_order():
+    with pytest.raises(ValueError, match="row labels"):
+        validation.sandwich_errors(TABLE, NOISY, TABLE.a, subjects=NOISY.sort_index())
 
 
 def test_the_remaining_fits_survive_pickling():
@@ -99,7 +163,7 @@ def test_the_remaining_fits_survive_pickling():
         em.fit(images, 1, iterations=2),
         orbit.fit(days, orbit.simulate(days)),
     ):
-        copy = pickle.loads(pickle.dumps(fit))
-        assert_array_equal(copy.history.parameters, fit.history.parameters)
+        saved = pickle.loads(pickle.dumps(fit))
+        assert_array_equal(saved.history.parameters, fit.history.parameters)
     for fit in (polynomial.fit(TABLE.a, TABLE.b, 2), bayes.sample(images, 1, sweeps=2)):
         assert repr(pickle.loads(pickle.dumps(fit))) == repr(fit)

@@ -80,6 +80,33 @@ def test_sandwich_errors_are_infinite_where_the_data_cannot_say():
         assert found.tolist() == [np.inf] * 3
 
 
+@pytest.mark.parametrize("logistic", [False, True])
+@pytest.mark.parametrize("jitter", [0, 1e-3])
+def test_two_sites_cannot_be_both_the_input_and_the_subjects(logistic, jitter):
+    rng, site = np.random.default_rng(0), np.arange(60) % 2
+    phi = sm.add_constant(site + rng.normal(0, jitter, 60))
+    y = site + rng.normal(size=60) > 0.5
+    predicted = (sm.Logit if logistic else sm.OLS)(y, phi).fit(disp=0).predict()
+    options = {"subjects": site, "logistic": logistic}
+    assert np.isinf(validation.sandwich_errors(phi, y, predicted, **options)).all()
+
+
+def test_only_the_weight_of_a_category_with_one_row_has_no_error():
+    phi, y, _ = study(0)
+    line = sm.OLS(y, phi := np.c_[phi, np.arange(200) == 7]).fit()
+    found = validation.sandwich_errors(phi, y, line.predict())
+    assert found == pytest.approx([*line.HC1_se[:3], np.inf])
+
+
+def test_a_slope_within_subjects_keeps_its_error_beside_their_own_levels():
+    phi, y, subjects = study(0)
+    phi = np.c_[phi[:, 2], subjects[:, None] == np.unique(subjects)]
+    line = sm.OLS(y, phi).fit(cov_type="cluster", cov_kwds={"groups": subjects})
+    found = validation.sandwich_errors(phi, y, line.predict(), subjects=subjects)
+    assert found[0] == pytest.approx(line.bse[0])
+    assert np.isinf(found[1:]).mean() > 0.9
+
+
 def test_sandwich_errors_refuse_rows_that_do_not_match():
     phi, y, subjects = study(0)
     with pytest.raises(ValueError, match="subjects"):

@@ -99,9 +99,27 @@ def test_the_verdict_on_an_l1_line_agrees_with_a_linear_program(scale, steps):
 
 
 @pytest.mark.parametrize(("fit", "word"), (LINES | CLASSIFIERS).items())
-def test_stopping_short_on_purpose_is_silent(fit, word):
-    default = int(fit.__kwdefaults__[word])
-    assert not fit(affine(X + 2000), Y, **{word: default}).converged
+def test_stopping_short_is_silent_only_in_fewer_steps_than_the_default(fit, word):
+    phi, default = affine(X + 2000), fit.__kwdefaults__[word]
+    assert type(default) is int
+    assert not fit(phi, Y, **{word: default - 1}).converged
+    with pytest.warns(ConvergenceWarning):
+        assert not fit(phi, Y, **{word: default}).converged
+
+
+@pytest.mark.parametrize(
+    ("run", "word", "default"),
+    [
+        (partial(descent.steepest_descent, np.sign, sum, [1e3]), "steps", 1000),
+        (partial(mlp.fit, U / 2000, U, 1, batch_size=10), "epochs", 1000),
+        (partial(bayes.sample, IMAGES, 1, prior_sd=100, step_sd=0.5), "sweeps", 1000),
+    ],
+)
+def test_the_default_length_acts_alike_whether_given_or_left_out(run, word, default):
+    run(**{word: 60})
+    for options in ({}, {word: default}):
+        with pytest.warns((ConvergenceWarning, ConditioningWarning)):
+            run(**options)
 
 
 @pytest.mark.parametrize("fit", [binary.fit_descent, binary.fit_scaling])

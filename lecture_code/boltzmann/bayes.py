@@ -63,7 +63,6 @@ def metropolis_sweep(
     return weights
 
 
-@_verdict.marks_default_steps
 def sample(
     images: ArrayLike,
     hidden: int,
@@ -80,7 +79,7 @@ def sample(
     `learn` has a 0 or 1 for each entry of lambda, and those marked 0 keep their values
     from `start`: that is how to make a model with one weight. From 50 sweeps on, a
     weight that has hardly moved gets a `ConvergenceWarning`, unless `step_sd` suits
-    it and you chose the number of `sweeps`.
+    it and you allowed under 1,000 `sweeps`.
     """
     images, rng = _checks.units("images", images), _checks.generator(rng)
     shape = _checks.count("hidden", hidden), images.shape[1]
@@ -129,4 +128,4 @@ def _warn_if_stuck(chain: Matrix, accepted: Vector, sweeps: int) -> None:
             return
     if stuck.any():
         symptom = f"{stuck.sum()} weight(s) have fewer than about 10 independent draws"
-        _verdict.stopped_short(sweeps, symptom, "allow more sweeps")
+        _verdict.stopped_short(sweeps, 1000, symptom, "allow more sweeps")

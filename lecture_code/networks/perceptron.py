@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import ConvergenceWarning, _checks, _sgd, _tables, _verdict, descent
+from lecture_code import ConvergenceWarning, _checks, _sgd, _tables, descent
 from lecture_code._types import Array, Indices, Matrix, Schedule, Seed, Vector
-from lecture_code.regression import _newton, gaussian
+from lecture_code.regression import binary, gaussian
 from lecture_code.special import sigmoid, softplus
 
 __all__ = [
@@ -113,8 +113,7 @@ class Fit:
 
     def predict(self, phi: ArrayLike) -> NDArray[Any]:
         """A label for each row, written as the training labels were."""
-        phi = _tables.arranged("phi", phi, self._columns)
-        phi = _checks.design(phi, len(self.weights))
+        phi = _checks.inputs("phi", phi, len(self.weights), self._columns)
         return self._coding.decode(phi @ self.weights > 0)
 
 
@@ -137,8 +136,7 @@ class GradedFit:
 
     def predict(self, phi: ArrayLike) -> Array:
         """The unit's output, shaped like the training targets."""
-        phi = _tables.arranged("phi", phi, self._columns)
-        a = _checks.design(phi, len(self.weights)) @ self.weights
+        a = _checks.inputs("phi", phi, len(self.weights), self._columns) @ self.weights
         y_hat = a if self.output == "linear" else sigmoid(a)
         return y_hat[:, None] if self._is_column else y_hat
 
@@ -156,7 +154,7 @@ def fit(
     The run ends when no example is misclassified, or after `updates` mistakes with a
     `ConvergenceWarning`. The weights start at zero, or at `start`.
     """
-    columns, phi = _tables.aligned(phi=phi, y=y), _checks.design(phi)
+    phi, columns = _checks.training("phi", phi, y)
     signs, coding = _checks.labels(y, phi=phi)
     targets, start = (signs + 1) / 2, _checks.start(start, phi)
     rate = _checks.positive("learning_rate", learning_rate)
@@ -186,7 +184,6 @@ def fit(
     return Fit(run.parameters, not left, causes, *outcome)
 
 
-@_verdict.marks_default_steps
 def fit_delta(
     phi: ArrayLike,
     y: ArrayLike,
@@ -201,12 +198,11 @@ def fit_delta(
 
     `batch_size` is None for batch learning and 1 for online learning. `learning_rate`
     is a number, or a function of the number of updates so far; the default is short
-    enough never to diverge. If the default `epochs` prove too few, it warns.
+    enough never to diverge. If 1,000 `epochs` or more prove too few, it warns.
     """
     return _descend("linear", phi, y, epochs, batch_size, learning_rate, start, rng)
 
 
-@_verdict.marks_default_steps
 def fit_cross_entropy(
     phi: ArrayLike,
     y: ArrayLike,
@@ -231,12 +227,13 @@ def _descend(
     start: ArrayLike | None,
     rng: Seed,
 ) -> GradedFit:
-    columns = _tables.aligned(phi=features, y=given)
-    phi, rule, error = _checks.design(features), delta_rule, quadratic_error
-    y = _checks.column("y", given) if output == "linear" else _checks.labels(given)[0]
-    _checks.same_rows(phi=phi, y=y)
-    if output == "sigmoid":
-        y, rule, error = (y + 1) / 2, cross_entropy_rule, cross_entropy
+    phi, columns = _checks.training("phi", features, given)
+    if output == "linear":
+        y = _checks.targets(_checks.column("y", given), phi=phi)
+        rule, error = delta_rule, quadratic_error
+    else:
+        y = (_checks.labels(given, phi=phi)[0] + 1) / 2
+        rule, error = cross_entropy_rule, cross_entropy
     start, rng = _checks.start(start, phi), _checks.generator(rng)
     size, _ = _sgd.batch_size(batch_size, len(y))
     if rate is None:
@@ -255,8 +252,8 @@ def _descend(
     run = descent.iterate(epoch, objective, start, steps=count, measure=f"mean {name}")
     if output == "linear":
         best, plain = gaussian._solve(phi, y[:, None])[2][0] ** 2, np.var(y - y[0])
-        run = descent._judge_convex(run, epochs, best / 2, plain / 2, "gaussian.fit")
+        run = descent._judge_convex(run, 1000, best / 2, plain / 2, "gaussian.fit")
     else:
-        run = _newton.judge(run, epochs, phi, 2 * y - 1, per=len(y))
+        run = binary._judge(run, 1000, phi, 2 * y - 1, per=len(y))
     verdict = run.converged, run.diverged, columns
     return GradedFit(run.parameters, output, run.history, np.ndim(given) == 2, *verdict)

@@ -6,7 +6,6 @@ is the one to give your own data to.
 """
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +24,6 @@ __all__ = [
     "normal_equations",
 ]
 
-_LONGEST = np.longdouble
 # A perfect fit sends sigma to zero, and would take the prior with it.
 _LEAST_NOISE = 1e-12
 
@@ -54,7 +52,8 @@ def normal_equations(phi: Matrix, y: Vector) -> Vector:
 
 def noise_variance(weights: Vector, phi: Matrix, y: Vector) -> float:
     """Equation (4.8): the likeliest sigma^2 is the mean squared residual."""
-    return float(np.mean((y - phi @ weights) ** 2))
+    residuals = y - phi @ weights
+    return float(np.vdot(residuals, residuals) / residuals.size)
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,8 @@ class Fit:
 
     def predict(self, phi: ArrayLike) -> Array:
         """The mean of y for each row of phi, shaped like the training targets."""
-        phi = _tables.arranged("phi", phi, self._columns)
         pairs = zip(self._basis, self._coordinates, strict=True)
-        means = np.hstack([basis.activation(phi, part) for basis, part in pairs])
+        means = np.hstack([b.activation(phi, self._columns, c) for b, c in pairs])
         return means.reshape(len(means), *self.weights.shape[1:])
 
 
@@ -88,7 +86,7 @@ def fit(
     prior_sd: ArrayLike = np.inf,
     noise_sd: float | None = None,
 ) -> Fit:
-    """Least squares (4.4), or ridge regression (4.20), solved below in `_solve`.
+    """Least squares (4.4), or ridge regression (4.20), by `normal_equations`.
 
     `y` may have several columns, and each is fitted by itself. `prior_sd` is the
     deviation of a zero-mean Gaussian prior on each weight, or one for each; infinity
@@ -96,129 +94,91 @@ def fit(
     of squares. Without `noise_sd`, the noise and the weights are the highest mode of
     their joint posterior. With no rows to spare there may be none, and it warns.
     """
-    columns, phi = _tables.aligned(phi=phi, y=y), _checks.design(phi)
+    phi, columns = _checks.training("phi", phi, y)
     y = _checks.targets(y, phi=phi)
     sd = _checks.prior_sd(prior_sd, phi.shape[1])
-    if noise_sd is not None:
-        noise_sd = _checks.positive("noise_sd", noise_sd)
+    noise_sd = None if noise_sd is None else _checks.positive("noise_sd", noise_sd)
     table = y.reshape(len(y), -1)
     if sd is None:
         parts = [_solve(phi, table)]
-    elif noise_sd is not None:
+    elif noise_sd:
         parts = [_solve(phi, table, noise_sd / sd)]
     else:
-        parts = [_solve_with_noise(phi, column[:, None], sd) for column in table.T]
+        # Each column has its own noise, and so its own penalty.
+        parts = [
+            _solve(phi, column[:, None], _likeliest_noise(phi, column, sd) / sd)
+            for column in table.T
+        ]
     bases, coordinates, _ = zip(*parts, strict=True)
     bases[0].warn()
-    each = [_estimates(*part, len(y), sd is not None, noise_sd) for part in parts]
-    if len(each) > 1:
-        each = [tuple(map(np.hstack, zip(*each, strict=True)))]
-    weights, sigma, errors = each[0]
-    if y.ndim == 1:
-        weights, sigma, errors = weights[:, 0], float(sigma[0]), errors[:, 0]
-    return Fit(weights, sigma, errors, bases, coordinates, columns)
+    found = []
+    for basis, part, sigma in parts:
+        # Without a prior, each weight uses up a row, which says nothing of the noise.
+        spare = len(y) - len(part) * (sd is None)
+        if noise_sd or basis.lost or not spare:
+            noise = np.full_like(sigma, noise_sd or np.inf)
+        else:
+            noise = sigma * (len(y) / spare) ** 0.5
+        errors = basis.spread(np.eye(len(part)))[:, None] * noise
+        found.append((basis.weights(part), sigma, errors))
+    each = zip(*found, strict=True)
+    weights, sigma, errors = found[0] if len(found) == 1 else map(np.hstack, each)
+    if y.ndim == 2:
+        return Fit(weights, sigma, errors, bases, coordinates, columns)
+    return Fit(weights[:, 0], sigma.item(), errors[:, 0], bases, coordinates, columns)
 
 
-@_checks.may_overflow
-def _estimates(
-    basis: Basis,
-    coordinates: Matrix,
-    sigma: Vector,
-    rows: int,
-    has_prior: bool,
-    noise_sd: float | None,
-) -> tuple[Any, ...]:
-    """The weights, sigma and the standard errors that a solution amounts to."""
-    spare = rows - basis.rank
-    if basis.dependent or not (spare or has_prior or noise_sd):
-        noise = np.full_like(sigma, np.inf)
-    elif noise_sd is not None:
-        noise = np.full_like(sigma, noise_sd)
-    else:
-        noise = sigma if has_prior else sigma * (rows / spare) ** 0.5
-    return basis.weights(coordinates), sigma, basis.spread()[:, None] * noise
-
-
-@_checks.may_overflow
 def _solve(
     phi: Matrix, y: Matrix, penalty: Vector | None = None
 ) -> tuple[Basis, Matrix, Vector]:
     """A basis, the best coordinates in it, and the root-mean-square residuals."""
-    basis, centred = orthonormalise(phi, penalty)
-    rows, transform = len(y), basis.transform
-    if len(centred) > rows:
-        y = np.vstack([y, np.zeros((len(centred) - rows, y.shape[1]))])
-
-    def left(coordinates: Array) -> Array:
-        return y - centred.dot(transform.dot(coordinates))
-
-    # With orthonormal columns z the normal equations say: coordinates = z^T y.
-    # Fitting the residuals again wins back the digits that the first pass lost.
-    z = centred.dot(transform)
-    coordinates = z.T.dot(y)
-    coordinates += z.T.dot(left(coordinates))
-    # Nearly dependent columns need the same again, in the longest floats at hand.
-    for _ in range(0 if basis.condition < 100 else 2):
-        slope = centred.T @ left(coordinates.astype(_LONGEST))
-        coordinates += (transform.T @ slope).astype(np.float64)
-    return basis, coordinates, _root_mean_square(left(coordinates)[:rows])
+    (basis, z, centred), rows = orthonormalise(phi, penalty), len(y)
+    if len(z) > rows:
+        y = np.vstack([y, np.zeros((len(z) - rows, y.shape[1]))])
+    # If z^T z were exactly the identity, the data's statistics would be the answer.
+    # Fitting what they leave wins back the digits that rounding has lost.
+    coordinates = data_statistics(z, y)
+    # The intercept can dwarf the other terms, so it comes off y first.
+    others, anchor = basis.transform.dot(coordinates), basis.anchor
+    left, others[anchor] = y - centred[:, anchor, None] * others[anchor], 0
+    coordinates += normal_equations(z, left - centred.dot(others))
+    pairs = zip(coordinates.T, y[:rows].T, strict=True)
+    variances = [noise_variance(c, z[:rows], column) for c, column in pairs]
+    return basis, coordinates, np.sqrt(variances)
 
 
-def _solve_with_noise(
-    phi: Matrix, y: Matrix, sd: Vector
-) -> tuple[Basis, Matrix, Vector]:
-    """Alternate between the best weights for a sigma and the best sigma for them."""
-    size = float(_root_mean_square(y)[0]) or 1.0
-    if (share := _likeliest_noise(phi, y[:, 0] / size, sd / size)) is None:
-        _checks.warn(
-            f"The {phi.shape[1]} columns can fit all {len(y)} rows exactly, so the "
-            "noise level falls to zero and the prior no longer shrinks the weights; "
-            "pass noise_sd.",
-            ConvergenceWarning,
-        )
-        return _solve(phi, y, 1e-4 * size / sd)
-    sigma, floor = share * size, _LEAST_NOISE * size
-    for _ in range(1000):
-        solution = _solve(phi, y, sigma / sd)
-        previous, sigma = sigma, max(float(solution[2][0]), floor)
-        if abs(previous - sigma) <= 1e-11 * previous:
-            return solution
-    _checks.warn("The noise level has not settled; pass noise_sd.", ConvergenceWarning)
-    return solution
-
-
-@_checks.may_overflow
-def _likeliest_noise(phi: Matrix, y: Vector, sd: Vector) -> float | None:
-    """Roughly the sigma of the highest mode, for y of root mean square 1.
+def _likeliest_noise(phi: Matrix, y: Vector, sd: Vector) -> float:
+    """The sigma of the highest mode of the joint posterior.
 
     There can be several: a steep line with little noise, say, and a flat one with
     much. The singular values give the posterior at every sigma's best weights at once.
     """
-    free = np.isinf(sd)
-    both = _checks.within_range(np.column_stack([phi[:, ~free] * sd[~free], y]))
+    free, size = np.isinf(sd), float(np.sqrt(np.mean(y**2))) or 1.0
+    both = _checks.within_range(np.column_stack([phi[:, ~free] * sd[~free], y]) / size)
     if phi[:, free].any():
-        basis, centred = orthonormalise(phi[:, free])
-        z = centred @ basis.transform
+        z = orthonormalise(phi[:, free])[1]
         both -= z @ (z.T @ both)
     u, s, _ = np.linalg.svd(both[:, :-1], full_matrices=False)
     along = both[:, -1] @ u
     across = np.sum((both[:, -1] - u @ along) ** 2)
-    sigma = np.geomspace(_LEAST_NOISE, 2, 600)
-    misfit = np.sum((along / np.hypot(sigma[:, None], s)) ** 2, axis=1)
-    cost = len(y) * np.log(sigma) + (misfit + across / sigma**2) / 2
+    sigmas = np.geomspace(_LEAST_NOISE, 2, 600)
+    misfit = np.sum((along / np.hypot(sigmas[:, None], s)) ** 2, axis=1)
+    cost = len(y) * np.log(sigmas) + (misfit + across / sigmas**2) / 2
     if len(y) <= phi.shape[1]:
         # A perfect fit then proves nothing, so pass over the slope that leads to it.
         if not (falls := np.diff(cost) < 0).any():
-            return None
+            _checks.warn(
+                f"The {phi.shape[1]} columns can fit all {len(y)} rows exactly, so the "
+                "noise level falls to zero and the prior no longer shrinks the "
+                "weights; pass noise_sd.",
+                ConvergenceWarning,
+            )
+            return 1e-4 * size
         cost[: falls.argmax()] = np.inf
-    return float(sigma[cost.argmin()])
-
-
-@_checks.may_overflow
-def _root_mean_square(values: Matrix) -> Vector:
-    squares = np.vecdot(values.T, values.T)
-    if all(1e-200 < total < np.inf for total in squares.tolist()):
-        return np.sqrt(squares / len(values))
-    # Dividing by the largest value first keeps the squares within range.
-    size = _checks.within_range(np.abs(values).max(axis=0)) + np.finfo(np.float64).tiny
-    return size * np.sqrt(np.square(values / size).sum(axis=0) / len(values))
+    # At the mode, sigma is the root-mean-square residual of its own best weights.
+    low, high = sigmas[cost.argmin()] * np.array([0.95, 1.05])
+    for _ in range(50):
+        sigma = (low + high) / 2
+        left = across + np.sum((along * (sigma / np.hypot(sigma, s)) ** 2) ** 2)
+        low, high = (sigma, high) if left > len(y) * sigma**2 else (low, sigma)
+    return float(sigma * size)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import _checks, _sgd, _tables, _verdict, descent
+from lecture_code import _checks, _sgd, _tables, descent
 from lecture_code._types import Array, Indices, Matrix, Vector
 from lecture_code.regression import _simplex
 from lecture_code.regression._basis import Basis, orthonormalise
@@ -82,8 +82,7 @@ class Fit:
 
     def predict(self, phi: ArrayLike) -> Array:
         """The median of y for each row of phi, shaped like the training targets."""
-        phi = _tables.arranged("phi", phi, self._columns)
-        return self._basis.activation(phi, self._coordinates)
+        return self._basis.activation(phi, self._columns, self._coordinates)
 
 
 def fit(phi: ArrayLike, y: ArrayLike) -> Fit:
@@ -93,29 +92,21 @@ def fit(phi: ArrayLike, y: ArrayLike) -> Fit:
     as for the median of an even number of values, it is a corner of that set. `y`
     may have several columns, and each is fitted by itself.
     """
-    columns, phi = _tables.aligned(phi=phi, y=y), _checks.design(phi)
+    phi, columns = _checks.training("phi", phi, y)
     y = _checks.targets(y, phi=phi)
-    basis, centred = orthonormalise(phi)
+    basis, z, _ = orthonormalise(phi)
     basis.warn()
-    z = centred @ basis.transform
     parts = []
     for column in y.reshape(len(y), -1).T:
-        rows, balance = _simplex.solve(z, column)
-        parts.append((np.linalg.solve(z[rows], column[rows]), np.sort(rows), balance))
-    coordinates, through, signs = (
-        np.column_stack(part).reshape(-1, *y.shape[1:])
+        rows, signs = _simplex.solve(z, column)
+        best = np.linalg.solve(z[rows], column[rows])
+        parts.append((best, noise_scale(best, z, column), np.sort(rows), signs))
+    coordinates, sigma, through, signs = (
+        np.stack(part, axis=-1) if y.ndim == 2 else part[0]
         for part in zip(*parts, strict=True)
     )
-    sigma = np.abs(y - z @ coordinates).mean(axis=0)
-    return Fit(
-        basis.weights(coordinates),
-        float(sigma) if y.ndim == 1 else sigma,
-        through,
-        signs,
-        basis,
-        coordinates,
-        columns,
-    )
+    weights = basis.weights(coordinates)
+    return Fit(weights, sigma, through, signs, basis, coordinates, columns)
 
 
 @dataclass(frozen=True)
@@ -136,11 +127,10 @@ class SubgradientFit:
 
     def predict(self, phi: ArrayLike) -> Array:
         """weights . phi(x) for each row of phi, shaped like the training targets."""
-        phi = _tables.arranged("phi", phi, self._columns)
-        return _checks.design(phi, len(self.weights)) @ self.weights
+        phi = _checks.inputs("phi", phi, len(self.weights), self._columns)
+        return phi @ self.weights
 
 
-@_verdict.marks_default_steps
 def fit_subgradient(
     phi: ArrayLike,
     y: ArrayLike,
@@ -155,12 +145,11 @@ def fit_subgradient(
     Step t = 0, 1, ... multiplies the subgradient of the mean absolute residual by
     learning_rate / (1 + t)^exponent. At 0 the step is fixed, and the run
     circles the minimum; with an exponent up to 1 it closes in. The default rate lets
-    the first step move the fit by no more than its mean absolute residual. If the
-    default `steps` prove too few, it warns.
+    the first step move the fit by no more than its mean absolute residual. If
+    10,000 `steps` or more prove too few, it warns.
     """
-    columns = _tables.aligned(phi=phi, y=y)
-    phi, target = _checks.design(phi), _checks.column("y", y)
-    _checks.same_rows(phi=phi, y=target)
+    phi, columns = _checks.training("phi", phi, y)
+    target = _checks.targets(_checks.column("y", y), phi=phi)
     start = _checks.start(start, phi)
     falling = _sgd.power_schedule(1, exponent)
     if learning_rate is None:
@@ -184,7 +173,7 @@ def fit_subgradient(
     weights, sigma = run.parameters, noise_scale(run.parameters, phi, target)
     plain = np.abs(target - np.median(target)).sum()
     # The run circles a corner, so it comes less close than descent on a smooth loss.
-    run = descent._judge_convex(run, steps, best, plain, "laplace.fit", share=0.01)
+    run = descent._judge_convex(run, 10_000, best, plain, "laplace.fit", share=0.01)
     outcome = run.history, run.converged, run.diverged, columns
     if np.ndim(y) == 2:
         return SubgradientFit(weights[:, None], np.array([sigma]), *outcome)

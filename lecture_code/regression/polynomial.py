@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from lecture_code import ConditioningWarning, _checks, _tables, features, validation
 from lecture_code._types import Array, Seed, Vector
+from lecture_code.regression._basis import ILL_CONDITIONED
 from lecture_code.regression.gaussian import _solve
 
 __all__ = ["Fit", "cross_validate", "fit", "line"]
@@ -58,7 +59,7 @@ def fit(x: ArrayLike, y: ArrayLike, degree: int) -> Fit:
     x are very unevenly spread: then it warns.
     """
     _tables.aligned(x=x, y=y)
-    given, x = x, _checks.column("x", x)
+    given, x = x, _checks.scaled("x", _checks.column("x", x))
     y = _checks.targets(y, x=x)
     degree = _checks.count("degree", degree, minimum=0, maximum=_checks.MAX_DEGREE)
     low, high = float(x.min()), float(x.max())
@@ -67,30 +68,24 @@ def fit(x: ArrayLike, y: ArrayLike, degree: int) -> Fit:
     middle, radius = high / 2 + low / 2, high / 2 - low / 2 or 1.0
     phi = chebvander((x - middle) / radius, degree)
     basis, coordinates, sigma = _solve(phi, y.reshape(len(y), -1))
-    if basis.rank <= degree:
+    if basis.lost:
         _checks.warn(
             f"Too few points for degree {degree}: it needs {degree + 1} distinct, "
-            f"well-spread values of x, and these fix only {basis.rank} coefficients. "
+            f"well-spread values of x, and these fix only {len(coordinates)} weights. "
             "The columns are dependent, and this is one of many optimal polynomials.",
             ConditioningWarning,
         )
-    elif basis.ill_conditioned:
+    elif basis.condition > ILL_CONDITIONED:
         _checks.warn(
             f"These values of x are too unevenly spread for degree {degree}: the fit "
             f"is ill-conditioned, and may have lost {np.log10(basis.condition):.0f} of "
             "its 16 digits. Lower the degree, or look for a stray value of x.",
             ConditioningWarning,
         )
-    series = basis.weights(coordinates)
-    coefficients = _powers(series, middle, radius)
-    shape = (degree + 1, *y.shape[1:])
-    return Fit(
-        coefficients.reshape(shape),
-        float(sigma[0]) if y.ndim == 1 else sigma,
-        middle,
-        radius,
-        series.reshape(shape),
-    )
+    series, shape = basis.weights(coordinates), (degree + 1, *y.shape[1:])
+    powers = _powers(series, middle, radius).reshape(shape)
+    noise = float(sigma[0]) if y.ndim == 1 else sigma
+    return Fit(powers, noise, middle, radius, series.reshape(shape))
 
 
 def _powers(series: Array, middle: float, radius: float) -> Array:

@@ -39,6 +39,18 @@ def test_a_far_point_in_three_dimensions_changes_nothing(seed, power):
     assert_allclose(2 * fit.weights[1:], peer.coef_[0], atol=1e-5)
 
 
+@pytest.mark.parametrize("far", [1e8, 1e12, 1e30])
+def test_a_far_point_against_the_trend_flattens_its_own_input_alone(far):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(200, 2))
+    y = x.sum(axis=1) + rng.logistic(size=200) > 0
+    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+    peer.fit(x[:, 1:], y)
+    fit = binary.fit(affine([*x, [far, 0], [0, far]]), [*y, False, True])
+    assert fit.converged
+    assert_allclose(2 * fit.weights, [*peer.intercept_, 0, *peer.coef_[0]], atol=1e-5)
+
+
 @pytest.mark.parametrize("far", [1e4, 1e10, 1e30])
 def test_a_far_point_does_not_hide_a_separation(far):
     with pytest.warns(SeparationWarning):

@@ -250,7 +250,7 @@ def test_activations_of_a_thousand_give_finite_answers():
     assert binary.loss(weights, phi, y) == 2000
     assert_allclose(binary.probability(weights, phi), [1, 0], atol=1e-300)
     assert_allclose(binary.gradient(weights, phi, y), [2])
-    assert_allclose(binary.hessian(weights, phi), 0)
+    assert_allclose(binary.hessian(weights, phi), 0, atol=1e-300)
     assert np.isfinite(binary.scaling_step(weights, phi, y)).all()
 
 

@@ -100,7 +100,6 @@ REFUSED = {
     "None in row 3": lambda a: with_value(a, None),
     "<NA> in row 3": lambda a: with_value(a, pd.NA),
     "'n/a' in row 3": lambda a: with_value(a, "n/a"),
-    "row 3.*too large": lambda a: with_value(a, 1e308),
     "too large": lambda a: with_value(a, 10**400),
     "date.* in row 3": lambda a: with_value(a, datetime.date(2020, 1, 1)),
     "dates": lambda a: a.astype(int).astype("datetime64[D]"),
@@ -175,7 +174,7 @@ def test_a_bad_prior_is_refused(fit, sd):
 
 @pytest.mark.parametrize("name", FOUR)
 @pytest.mark.parametrize(
-    ("shift", "scale"), [(2000, 1), (1.7e15, 1), (0, 1e-300), (0, 1e290), (1e9, 2**-70)]
+    ("shift", "scale"), [(2000, 1), (1.7e15, 1), (0, 1e-100), (0, 1e97), (1e9, 2**-70)]
 )
 def test_x_far_from_zero_or_on_any_scale_gets_the_same_fit(name, shift, scale):
     found = outcome(name, (X + shift) * scale, Y)
@@ -183,7 +182,7 @@ def test_x_far_from_zero_or_on_any_scale_gets_the_same_fit(name, shift, scale):
 
 
 @pytest.mark.parametrize("name", ["gaussian", "laplace", "polynomial"])
-@pytest.mark.parametrize("scale", [1e-300, 1e300])
+@pytest.mark.parametrize("scale", [1e-100, 1e100])
 def test_the_noise_follows_the_scale_of_y(name, scale):
     sigma = FITS[name](inputs(name), Y * scale).sigma
     assert sigma / scale == pytest.approx(FITS[name](inputs(name), Y).sigma)
@@ -229,11 +228,29 @@ def test_raw_powers_that_have_lost_their_digits_point_to_the_polynomial_fit(name
 
 
 @pytest.mark.parametrize("name", ["gaussian", "laplace"])
-def test_a_weight_or_a_prediction_beyond_floating_point_is_refused(name):
+def test_a_prediction_beyond_floating_point_is_refused(name):
     with pytest.raises(ValueError, match="rescale"):
-        FITS[name](features.affine(X * 1e-200), X * 1e200)
-    with pytest.raises(ValueError, match="rescale"):
-        FITS[name](PHI, X * 1e200).predict([[1, 1e200]])
+        FITS[name](PHI, X * 1e90).predict([[1, 1e250]])
+
+
+@every_fit
+@pytest.mark.parametrize(("scale", "word"), [(1e-103, "small"), (1e99, "large")])
+def test_a_column_beyond_the_limits_is_refused_and_the_remedy_works(name, scale, word):
+    with pytest.raises(ValueError, match=f"^(phi|x) .*row 10.*too {word}.*rescale"):
+        FITS[name](inputs(name, X * scale), Y)
+    if name in ("gaussian", "laplace", "subgradient", "polynomial"):
+        with pytest.raises(ValueError, match=f"^y .*row 10.*too {word}"):
+            FITS[name](inputs(name), X * scale)
+    found, expected = (
+        outcome(name, features.standardise(x), Y) for x in (X * scale, X)
+    )
+    assert_allclose(found, expected, atol=1e-9)
+
+
+@every_fit
+def test_a_tiny_value_is_no_fault_in_a_larger_column_or_in_a_prediction(name):
+    model = FITS[name](inputs(name, X + 1e-200), Y)
+    assert model.predict(inputs(name, [1e-200])) == model.predict(inputs(name, [0]))
 
 
 @every_fit
@@ -249,7 +266,7 @@ def test_a_fit_leaves_its_arguments_and_the_global_random_state_alone(name):
 @settings(max_examples=80)
 @given(st.data(), st.integers(2, 6), st.integers(1, 2))
 def test_no_input_gives_nan_or_a_numpy_warning(name, data, rows, columns):
-    values = st.floats(-1e300, 1e300) | st.integers(-2, 2)
+    values = st.floats(-1e100, 1e100) | st.floats(-1e-90, 1e-90) | st.integers(-2, 2)
     x = data.draw(arrays(float, (rows, columns), elements=values))
     y = data.draw(arrays(float, rows, elements=values))
     if name in ("binary", "descent", "scaling"):

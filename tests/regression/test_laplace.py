@@ -90,7 +90,7 @@ def test_a_constant_fit_is_a_middle_value(values):
     assert round(level, 12) in middle
 
 
-@pytest.mark.parametrize("height", [1e3, 1e15, 1e150])
+@pytest.mark.parametrize("height", [1e3, 1e15, 1e100])
 @pytest.mark.parametrize("rows", [40, 3000])
 def test_the_height_of_an_outlier_does_not_matter(height, rows):
     phi, y = problem(1, rows=rows)

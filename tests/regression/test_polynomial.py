@@ -57,10 +57,10 @@ def test_a_bad_degree_is_refused(degree):
 
 
 def test_overflow_in_the_coefficients_or_a_prediction_is_reported():
-    x = np.arange(5) * 1e-200
+    x = np.arange(5) * 1e-90
     with pytest.warns(ConditioningWarning, match="too large"):
-        model = polynomial.fit(x, np.arange(5) ** 2, 2)
-    assert model.predict(5e-200) == pytest.approx(25)
+        model = polynomial.fit(x, np.arange(5) ** 4, 4)
+    assert model.predict(5e-90) == pytest.approx(625)
     with pytest.raises(ValueError, match="overflows"):
         model.predict(1)
 

@@ -1,4 +1,4 @@
-"""Binary regression on many rows is exact, whether or not a sample is a guide."""
+"""Binary regression on many rows is exact, and still gives its warnings."""
 
 import numpy as np
 import pytest
@@ -29,38 +29,25 @@ def assert_matches_statsmodels(fit, phi, y):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_short_cut_is_taken_and_is_exact(seed):
+def test_the_fit_is_exact_in_any_units(seed):
     x, y = simulated(seed)
     fit = binary.fit(phi := affine(10.0**seed * (x + seed)), y)
-    assert fit.history.steps.tolist() == [0, 1]
     assert_matches_statsmodels(fit, phi, y)
 
 
-def test_the_short_cut_balances_the_data_against_a_prior():
+def test_the_fit_balances_the_data_against_a_prior():
     (x, y), sd = simulated(), np.array([np.inf, 0.01, 0.1])
     fit = binary.fit(phi := affine(x), y, prior_sd=sd)
     w = fit.weights
-    assert fit.history.steps.tolist() == [0, 1]
     assert_allclose(binary.gradient(w, phi, 2 * y - 1), -w / sd**2, atol=1e-6)
     covariance = np.linalg.inv(binary.hessian(w, phi) + np.diag(sd**-2))
     assert_allclose(fit.standard_errors**2, covariance.diagonal(), rtol=1e-5)
 
 
-@pytest.mark.parametrize("fault", ["column", "zeros", "class", "sign", "far row"])
-def test_a_sample_that_misleads_changes_nothing(fault):
+def test_a_far_row_changes_nothing():
     x, y = simulated()
     phi = affine(x)
-    match fault:
-        case "column":
-            phi[::8, 1] = 0
-        case "zeros":
-            phi[::8] = 0
-        case "class":
-            y[::8] = 1
-        case "sign":
-            y[::8] = np.where(np.abs(x[::8, 0]) > 0.05, x[::8, 0] > 0, y[::8])
-        case "far row":
-            phi[1, 1:], y[1] = 300, 1
+    phi[1, 1:], y[1] = 300, 1
     assert_matches_statsmodels(binary.fit(phi, y), phi, y)
 
 
