@@ -28,16 +28,20 @@ def batches(
     with a first axis for a stack of runs get an order for each run.
     """
     n = data[0].shape[-2]
+    if size >= n and not (replace or even):
+        yield list(data)
+        return
     cuts = [*range(0, n, size), n]
     if even:
         cuts = [k * n // (len(cuts) - 1) for k in range(len(cuts))]
-    if size < n or replace or even:
-        rows = np.broadcast_to(np.arange(n), data[0].shape[:-1])
-        rows = rng.choice(n, rows.shape) if replace else rng.permuted(rows, axis=-1)
-        index = (rows,) if rows.ndim == 1 else (np.arange(len(rows))[:, None], rows)
-        data = tuple(array[index] for array in data)
+    rows = np.broadcast_to(np.arange(n), data[0].shape[:-1])
+    rows = rng.choice(n, rows.shape) if replace else rng.permuted(rows, axis=-1)
+    if rows.ndim == 2:
+        rows = rows + n * np.arange(len(rows))[:, None]
+    # take is quick only if each row is in one piece.
+    tables = [np.ascontiguousarray(a).reshape(-1, a.shape[-1]) for a in data]
     for first, last in pairwise(cuts):
-        yield [array[..., first:last, :] for array in data]
+        yield [table.take(rows[..., first:last], axis=0) for table in tables]
 
 
 def power_schedule(rate: float, exponent: float = 1, *, delay: float = 1) -> Schedule:

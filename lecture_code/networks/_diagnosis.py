@@ -41,7 +41,7 @@ def stalled(x: Matrix, y: Matrix, output: str, left: float) -> str | None:
     if cause := too_large(**arrays):
         return cause
     for name, array in arrays.items():
-        sample = array[:: 1 + len(array) // 2000]
+        sample = array[:: 1 + len(array) // 500]
         mean, spread = sample.mean(axis=0), sample.std(axis=0)
         # The output's bias takes up a shift of y, and its weights can be small.
         width = spread / np.maximum(1, np.abs(mean)) if name == "x" else 4 * spread

@@ -8,13 +8,13 @@ than one that may fall. A beta is free when it lies strictly inside the box.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_code import descent
 from lecture_code._types import Indices, Matrix, Vector
-from lecture_code.networks._gram import Gram
 
 _PAIRS_IN_A_STEP = 50
 _OFFENDERS = 48
@@ -25,56 +25,53 @@ _LARGEST_NEWTON_STEP = 300
 _FLAT = 1e-12
 
 
-def solve(
-    kernel: Callable[[Matrix, Matrix], Matrix],
-    x: Matrix,
-    y: Vector,
-    c: float,
-    tolerance: float,
-    steps: int,
-) -> tuple[descent.Run, float]:
-    """The run, in alpha, and the offset. It converges when the KKT conditions hold."""
-    dual, leaping = _Dual(Gram(kernel, x), y, c), True
-
-    def update(_: Vector, __: int) -> Vector | None:
-        nonlocal leaping
-        top, bottom = dual.extremes()
-        if top - bottom <= tolerance:
-            return None
-        # Leaps fail when K has low rank, so after one failure they are not tried again.
-        leaping = leaping and dual.leap(top - bottom)
-        if not leaping:
-            dual.move_pairs(tolerance)
-            # Pairs alone zigzag for a long time when c is large and K has low rank.
-            dual.move_the_free()
-        return dual.beta.copy()
-
-    # The dual can rise to c N, which unscaled would look like a run that blew up.
-    ceiling = c * len(y)
-    run = descent.iterate(
-        update,
-        lambda beta: float(beta @ (y + dual.residual)) / 2 / ceiling,
-        dual.beta,
-        steps=steps,
-        measure="dual objective",
-    )
-    # The verdict must not rest on residuals that have gathered rounding errors.
-    dual.beta, support = run.parameters, np.flatnonzero(run.parameters)
-    dual.residual = y - dual.gram.times(support, dual.beta[support])
-    (top, bottom), history = dual.extremes(), run.history
-    alphas, values = np.abs(history.parameters), history.objective * ceiling
-    history = replace(history, objective=values, parameters=alphas)
-    solved, offset = bool(top - bottom <= tolerance), float(top + bottom) / 2
-    return descent.Run(alphas[-1], history, solved, run.diverged), offset
-
-
-class _Dual:
+class Dual:
     """Beta and its residuals, with three ways to improve them."""
 
-    def __init__(self, gram: Gram, y: Vector, c: float) -> None:
+    def __init__(
+        self, kernel: Callable[[Matrix, Matrix], Matrix], x: Matrix, y: Vector, c: float
+    ) -> None:
+        self.kernel, self.x, self.y, self.c = kernel, x, y, c
         self.beta: Vector = np.zeros(len(y))
-        self.gram, self.residual = gram, y.copy()
         self.low, self.high = np.minimum(0, c * y), np.maximum(0, c * y)
+        self.residual, self.leaping = y.copy(), True
+        # A machine needs its support vectors' rows of K, and often few of the others.
+        self.gram, self.missing = np.zeros((len(y), len(y))), np.ones(len(y), bool)
+
+    def solve(self, tolerance: float, steps: int) -> tuple[descent.Run, float]:
+        """The run, in alpha, and the offset."""
+
+        def update(_: Vector, __: int) -> Vector | None:
+            top, bottom = self.extremes()
+            if top - bottom <= tolerance:
+                return None
+            # Leaps fail when K has low rank, so after one failure there are no more.
+            self.leaping = self.leaping and self.leap(top - bottom)
+            if not self.leaping:
+                self.move_pairs(tolerance)
+                # Pairs alone zigzag for a long time when c is large and K has low rank.
+                self.move_the_free()
+            return np.abs(self.beta)
+
+        def share(_: Vector) -> float:
+            return float(self.beta @ (self.y + self.residual)) / 2 / ceiling
+
+        # The dual can rise to c N, which unscaled would look like a run that blew up.
+        ceiling, name = self.c * len(self.y), "dual objective"
+        run = descent.iterate(update, share, self.beta, steps=steps, measure=name)
+        history = replace(run.history, objective=run.history.objective * ceiling)
+        return replace(run, history=history), float(np.mean(self.extremes()))
+
+    @cached_property
+    def diagonal(self) -> Vector:
+        """Each K(x, x), from small blocks, since a kernel compares whole matrices."""
+        blocks = np.split(self.x, range(64, len(self.x), 64))
+        return np.hstack([self.kernel(block, block).diagonal() for block in blocks])
+
+    def compute(self, rows: Indices) -> None:
+        """Fill in those of these rows of K that are missing."""
+        if len(new := rows[self.missing[rows]]):
+            self.gram[new], self.missing[new] = self.kernel(self.x[new], self.x), False
 
     def extremes(self) -> tuple[float, float]:
         """The largest residual that may rise, and the smallest that may fall."""
@@ -96,16 +93,15 @@ class _Dual:
         return np.append(up[-_OFFENDERS:], down[:_OFFENDERS])
 
     def row(self, i: int) -> Vector:
-        if self.gram.missing[i]:
+        if self.missing[i]:
             # Rows are cheaper in bulk, so take those that are likely to come next.
-            self.gram.compute(np.union1d(i, self.offenders(self.gram.missing)))
-        return self.gram.row(i)
+            self.compute(np.union1d(i, self.offenders(self.missing)))
+        return self.gram[i]
 
     def move_pairs(self, tolerance: float) -> None:
         """Again and again, raise the worst offender and lower its best partner."""
         beta, residual, low, high = self.beta, self.residual, self.low, self.high
-        diagonal = self.gram.diagonal
-        flat = _FLAT * _size(diagonal)
+        diagonal, flat = self.diagonal, _FLAT * _size(self.diagonal)
         for _ in range(_PAIRS_IN_A_STEP):
             i = int(np.where(beta < high, residual, -np.inf).argmax())
             gap = np.maximum(residual[i] - residual, 0) * (beta > low)
@@ -166,15 +162,16 @@ class _Dual:
 
     def system(self, rows: Indices) -> Matrix:
         """K among these examples, with a border that holds the sum of their betas."""
-        gram, system = self.gram.among(rows), np.empty((len(rows) + 1, len(rows) + 1))
-        size = _size(gram.diagonal())
+        self.compute(rows)
+        gram = self.gram.take(rows[:, None] * len(self.y) + rows)
+        system, size = np.empty((len(rows) + 1,) * 2), _size(gram.diagonal())
         # A border far smaller than K would be lost in rounding.
         system[:-1, :-1], system[-1], system[:, -1] = gram, size, size
         np.fill_diagonal(system, np.append(gram.diagonal() + _FLAT * size, 0))
         return system
 
     def move(self, rows: Indices, beta: Vector) -> None:
-        self.residual -= self.gram.times(rows, beta - self.beta[rows])
+        self.residual -= (beta - self.beta[rows]) @ self.gram[rows]
         self.beta[rows] = beta
 
 

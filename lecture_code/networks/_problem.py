@@ -1,8 +1,7 @@
 """From a caller's data and options to a network, and targets that suit it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -18,20 +17,27 @@ _MAX_TARGETS = 2**27
 
 
 def single(
-    x: ArrayLike, y: ArrayLike, start: Network | None, options: SimpleNamespace
+    x: ArrayLike,
+    y: ArrayLike,
+    start: Network | None,
+    hidden: int | Iterable[int] | None,
+    output: str | None,
+    activation: str | None,
+    scale: float | None,
+    rng: np.random.Generator,
 ) -> tuple[Network, Matrix, Matrix, Coding]:
     """The network to start from, the inputs, the targets and their coding."""
-    output, activation, scale = options.output, options.activation, options.scale
-    hidden, columns = options.hidden, _tables.columns(x)
+    hidden = None if hidden is None else _checks.sizes("hidden", hidden)
+    columns = _tables.columns(x)
     if start is None:
         output = "linear" if output is None else output
         activation = "sigmoid" if activation is None else activation
         x, y, coding = examples(x, y, _checks.choice("output", output, OUTPUTS))
         sizes = (x.shape[1], *((16,) if hidden is None else hidden), y.shape[1])
         units = {"output": output, "activation": activation}
-        start = initialise(sizes, scale=scale, rng=options.rng, **units)
+        start = initialise(sizes, scale=scale, rng=rng, **units)
         return replace(start, _columns=columns), x, y, coding
-    require_network(start)
+    start = checked(start, x)
     for name, asked, actual in (
         ("hidden", hidden, start.sizes[1:-1]),
         ("output", output, start.output),
@@ -42,20 +48,27 @@ def single(
             raise ValueError(
                 f"{name} is {asked!r}, but start has {actual}; leave {name} out."
             )
-    start = labelled(start, x)
     return start, *examples(x, y, start.output, start)
 
 
-def labelled(start: Network, x: ArrayLike) -> Network:
-    """The network, with the labels of these columns unless it has its own."""
+def checked(start: object, x: ArrayLike) -> Network:
+    """The caller's network, with the labels of these columns unless it has its own."""
+    if not isinstance(start, Network) or start.weights[0].ndim != 2:
+        raise ValueError(
+            f"start is a {type(start).__name__}; pass a single Network, such as "
+            "mlp.initialise(sizes) or the .network of a fit."
+        )
     return replace(start, _columns=start._columns or _tables.columns(x))
 
 
 def stack(
-    runs: int, options: SimpleNamespace
+    runs: int,
+    x: Any,  # noqa: ANN401
+    y: Any,  # noqa: ANN401
+    start: Network | Sequence[Network] | None,
+    *design: Any,  # noqa: ANN401
 ) -> tuple[Network, Array, Array, Sequence[Coding]]:
-    """The same for several runs, with a first axis that counts them."""
-    x, y, start = options.x, options.y, options.start
+    """What `single` gives, for several runs, with a first axis that counts them."""
     xs, ys = [x] * runs, [y] * runs
     if _checks.numbers("x", x).ndim == 3:
         xs = [_tables.arranged("x", part, _tables.columns(x[0])) for part in x]
@@ -66,7 +79,7 @@ def stack(
             f"runs is {runs}, but x, y and start are for {len(xs)}, {len(ys)} and "
             f"{len(starts)} runs; make them agree."
         )
-    problems = [single(xs[k], ys[k], starts[k], options) for k in range(runs)]
+    problems = [single(xs[k], ys[k], starts[k], *design) for k in range(runs)]
     networks, inputs, targets, codings = zip(*problems, strict=True)
     if len(kinds := {(n.sizes, n.output, n.activation) for n in networks}) > 1:
         raise ValueError(
@@ -75,14 +88,6 @@ def stack(
         )
     network = networks[0].with_parameters(np.stack([n.parameters for n in networks]))
     return network, np.stack(inputs), np.stack(targets), codings
-
-
-def require_network(start: object) -> None:
-    if not isinstance(start, Network) or start.weights[0].ndim != 2:
-        raise ValueError(
-            f"start is a {type(start).__name__}; pass a single Network, such as "
-            "mlp.initialise(sizes) or the .network of a fit."
-        )
 
 
 def examples(
@@ -99,6 +104,7 @@ def examples(
     """
     _tables.aligned(x=x, y=y)
     x = _checks.inputs("x", x) if start is None else inputs(x, start)
+    x = _checks.scaled("x", x) if whole else x
     units = None if start is None else start.sizes[-1]
     given = _checks.targets(y, x=x)
     matrix, classes = given.reshape(len(given), -1), np.empty(0)
@@ -137,8 +143,7 @@ def examples(
 
 def inputs(x: ArrayLike, network: Network) -> Matrix:
     """A column for each input unit, in the order in which the network learnt them."""
-    x = _tables.arranged("x", x, network._columns)
-    return _checks.inputs("x", x, network.sizes[0])
+    return _checks.inputs("x", x, network.sizes[0], network._columns)
 
 
 def _classes(labels: Matrix, units: int | None, whole: bool) -> NDArray[Any]:

@@ -1,51 +1,50 @@
-"""The bookkeeping behind `mlp.fit`: its settings, its state and its progress bar."""
+"""The bookkeeping behind `mlp.fit`: its checked settings, and its progress bar."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from types import SimpleNamespace
 
 import numpy as np
 
 from lecture_code import _checks, _sgd
 from lecture_code._build import BUILD_VARIABLE
-from lecture_code._types import Array
+from lecture_code._types import Array, Schedule
 from lecture_code.networks._network import Network, flatten, loss_for
-
-# The activity of a bias's unit over a batch. Making it afresh would slow each step.
-ones = lru_cache(maxsize=2)(np.ones)
 
 
 class State:
-    """A run's checked options, and its network: a view of `parameters`."""
+    """A run's settings, as in `mlp.fit`, and its network: a view of `parameters`."""
 
-    def __init__(self, start: Network, options: SimpleNamespace) -> None:
-        rate, momentum = options.learning_rate, options.momentum
-        self.rates = _sgd.rates(1 if rate is None else rate)
-        if momentum is None:
-            momentum = 0.9 if rate is None else 0
+    def __init__(
+        self,
+        start: Network,
+        learning_rate: float | Schedule | None = None,
+        loss: str | None = None,
+        momentum: float | None = None,
+        l2: float = 0,
+        l1: float = 0,
+        l1_step: str = "shrink",
+        connections: Sequence[Array] | None = None,
+    ) -> None:
+        self.automatic = learning_rate is None
+        self.rates = _sgd.rates(1 if learning_rate is None else learning_rate)
+        momentum = 0.9 * self.automatic if momentum is None else momentum
         self.momentum = _checks.positive("momentum", momentum, or_zero=True)
         if self.momentum >= 1:
             raise ValueError(f"momentum is {momentum!r}; it must be below 1, like 0.9.")
-        self.l2 = _checks.positive("l2", options.l2, or_zero=True)
-        self.l1 = _checks.positive("l1", options.l1, or_zero=True)
-        l1_step = _checks.choice("l1_step", options.l1_step, ("shrink", "subgradient"))
+        self.l2 = _checks.positive("l2", l2, or_zero=True)
+        self.l1 = _checks.positive("l1", l1, or_zero=True)
+        l1_step = _checks.choice("l1_step", l1_step, ("shrink", "subgradient"))
         self.shrinks = l1_step == "shrink" and self.l1 > 0
-        self.loss = loss_for(start.output, options.loss)
-        penalised = " plus penalty" if self.l2 or self.l1 else ""
-        self.measure = f"mean {self.loss} error{penalised}"
+        self.loss = loss_for(start.output, loss)
+        self.measure = f"mean {self.loss} error{' plus penalty' if l2 or l1 else ''}"
         self.parameters, self.velocity = start.parameters, 0 * start.parameters
         self.network = start.with_parameters(self.parameters)
-        # Room for the sum of a batch's gradients, and each layer's view of it.
-        self.total = 0 * self.parameters
-        views = start.with_parameters(self.total)
-        self.layers = list(zip(views.weights, views.biases, strict=True))
         # The index of the weights among the parameters, which end with the biases.
         self.weights = np.s_[..., : -sum(start.sizes[1:])]
         self.present = None
-        if options.connections is not None:
-            masks = [_checks.numbers("connections", m) for m in options.connections]
+        if connections is not None:
+            masks = [_checks.numbers("connections", mask) for mask in connections]
             wanted = [w.shape[-2:] for w in start.weights]
             if (found := [m.shape for m in masks]) != wanted:
                 raise ValueError(

@@ -7,9 +7,7 @@ has shape (N, inputs), `y` has shape (N, outputs), and `loss` is "quadratic" or
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from inspect import signature
 from itertools import chain
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -18,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from lecture_code import _checks, _sgd, _verdict, descent
 from lecture_code._sgd import power_schedule
 from lecture_code._types import Array, Matrix, Schedule, Seed, Vector
+from lecture_code.descent import momentum_step
 from lecture_code.networks import _diagnosis, _network, _problem, _training
 from lecture_code.networks._by_terms import equation_6, equation_7
 from lecture_code.networks._network import RESPONSE, SLOPE, Network, flatten, initialise
@@ -83,12 +82,10 @@ def gradient(
 ) -> tuple[list[Array], list[Array]]:
     """The mean of (9.3): dE/dW is delta above times activity below. Then dE/db."""
     activities = forward(network, x)
-    deltas = backward(network, activities, y, loss)
-    n = x.shape[-2]
-    weights = [delta.mT @ z / n for delta, z in zip(deltas, activities, strict=False)]
+    deltas = [delta / x.shape[-2] for delta in backward(network, activities, y, loss)]
+    weights = [delta.mT @ z for delta, z in zip(deltas, activities, strict=False)]
     # A bias is a weight from a unit whose activity is always one.
-    ones = np.ones(n)
-    return weights, [ones @ delta / n for delta in deltas]
+    return weights, [delta.sum(axis=-2) for delta in deltas]
 
 
 def error(network: Network, x: Array, y: Array, loss: str) -> Array:
@@ -115,41 +112,6 @@ def penalty_gradient(weights: Array, l2: float, l1: float) -> Array:
 def shrink(weights: Array, amount: float) -> Array:
     """Equation (11.7): move towards zero by `amount`, and stop there."""
     return np.sign(weights) * np.maximum(np.abs(weights) - amount, 0.0)
-
-
-def _update(state: _training.State, x: Array, y: Array) -> None:
-    """Learn from one batch: a step of (9.17) down the penalised error (11.4).
-
-    This is `gradient` and then `momentum_step`, done in place to save the copying.
-    """
-    w, v, total = state.parameters, state.velocity, state.total
-    weights, rate, n = state.weights, next(state.rates), x.shape[-2]
-    activities, ones = forward(state.network, x), _training.ones(n)
-    deltas = backward(state.network, activities, y, state.loss)
-    for delta, z, (dw, db) in zip(deltas, activities, state.layers, strict=False):
-        np.matmul(delta.mT, z, out=dw)
-        np.matmul(ones, delta, out=db)
-    if state.l2 or state.l1:
-        l1 = 0 if state.shrinks else state.l1
-        total[weights] += penalty_gradient(w[weights], n * state.l2, n * l1)
-    if state.present is not None:
-        total[weights] *= state.present
-    total *= rate / n
-    v *= state.momentum
-    v -= total
-    w += v
-    if state.shrinks:
-        shrunk = shrink(w[weights], rate * state.l1)
-        # Momentum must repeat the whole step, or it would weaken the penalty.
-        v[weights] += shrunk - w[weights]
-        w[weights] = shrunk
-
-
-def _objective(state: _training.State, parameters: Vector, x: Array, y: Array) -> Array:
-    """Equation (11.4), after moving to these parameters: the error plus the penalty."""
-    state.parameters[:] = parameters.reshape(state.parameters.shape)
-    cost = penalty(state.parameters[state.weights], state.l2, state.l1)
-    return error(state.network, x, y, state.loss) + cost
 
 
 @dataclass(frozen=True)
@@ -228,8 +190,8 @@ def fit(
     - `loss` is by default quadratic for a linear output, and otherwise cross-entropy.
     - `batch_size` is 1 for online learning and None for batch learning. An epoch is N
       examples, shuffled, or drawn independently if `replace` is true. By default
-      there are enough `epochs` for 5,000 updates, and at least 10; such a run warns
-      if it learns too little, and the scale of the data could be why.
+      there are enough `epochs` for 5,000 updates, and at least 10. A run of that
+      length or more warns if it learns too little, and the data's scale could be why.
     - `learning_rate` multiplies the gradient of the batch's mean loss. It is a number,
       or a function of the number of updates so far. Given one, descent is plain unless
       you ask for `momentum`. Left out, it is chosen from the data and falls to zero,
@@ -239,9 +201,12 @@ def fit(
     - `connections` has a 0/1 matrix for each layer; a weight marked 0 stays at zero.
     - `progress` shows a bar, except while the book is being built.
     """
-    options = _options(**locals())
-    network, x, y, coding = _problem.single(x, y, start, options)
-    return _train(network, x, y, [coding], options)[0]
+    rng = _checks.generator(rng)
+    design = hidden, output, activation, scale, rng
+    start, x, y, coding = _problem.single(x, y, start, *design)
+    settings = learning_rate, loss, momentum, l2, l1, l1_step, connections
+    state = _training.State(start, *settings)
+    return _train(state, x, y, [coding], rng, epochs, batch_size, replace, progress)[0]
 
 
 def fit_many(
@@ -265,9 +230,13 @@ def fit_many(
     shape (runs, N, d) and y of shape (runs, N) or (runs, N, K). If one run blows up,
     they all stop.
     """
-    options.update(output=output, activation=activation, scale=scale, start=start)
-    asked = _options(x=x, y=y, hidden=hidden, rng=rng, **options)
-    return _train(*_problem.stack(_checks.count("runs", runs), asked), asked)
+    runs, rng = _checks.count("runs", runs), _checks.generator(rng)
+    hidden = None if hidden is None else _checks.sizes("hidden", hidden)
+    design = hidden, output, activation, scale, rng
+    start, x, y, codings = _problem.stack(runs, x, y, start, *design)
+    loop = {"epochs": None, "batch_size": 32, "replace": False, "progress": False}
+    chosen = [options.pop(name, default) for name, default in loop.items()]
+    return _train(_training.State(start, **options), x, y, codings, rng, *chosen)
 
 
 def fit_stream(
@@ -288,13 +257,12 @@ def fit_stream(
     (1, d). The run ends after `steps` updates or with the stream. No example is kept,
     so the history holds the error on the latest batch, just after learning from it.
     """
-    _problem.require_network(start)
-    options = _options(loss=loss, momentum=momentum or 0, l2=l2, l1=l1)
-    steps, state = _checks.count("steps", steps), _training.State(start, options)
-    state.rates, source = _sgd.rates(learning_rate), iter(stream)
+    steps, source = _checks.count("steps", steps), iter(stream)
     if (first := next(source, None)) is None:
         raise ValueError("stream is empty; it must give at least one pair (x, y).")
-    start, source = _problem.labelled(start, first[0]), chain([first], source)
+    start, source = _problem.checked(start, first[0]), chain([first], source)
+    state = _training.State(start, None, loss, momentum or 0, l2, l1)
+    state.rates = _sgd.rates(learning_rate)
     x, y, coding = _problem.examples(*first, start.output, start, whole=False)
 
     def update(_: Vector, __: int) -> Vector | None:
@@ -317,32 +285,48 @@ def fit_stream(
     return Fit(start.with_parameters(run.parameters), run.history, run.diverged, coding)
 
 
-def _options(**given: object) -> SimpleNamespace:
-    """Arguments of `fit`, whose signature is the one list of options and defaults."""
-    bound = signature(fit).bind_partial(**given)
-    bound.apply_defaults()
-    options = SimpleNamespace(**bound.arguments)
-    options.rng = _checks.generator(options.rng)
-    options.replace = _checks.flag("replace", options.replace)
-    if options.hidden is not None:
-        options.hidden = _checks.sizes("hidden", options.hidden)
-    return options
+def _update(state: _training.State, x: Array, y: Array) -> None:
+    """Learn from one batch: a step of (9.17) down the penalised error (11.4)."""
+    old, weights, rate = state.parameters, state.weights, next(state.rates)
+    slope = flatten(*gradient(state.network, x, y, state.loss))
+    if state.l2 or state.l1:
+        l1 = 0 if state.shrinks else state.l1
+        slope[weights] += penalty_gradient(old[weights], state.l2, l1)
+    if state.present is not None:
+        slope[weights] *= state.present
+    new, velocity = momentum_step(old, state.velocity, slope, rate, state.momentum)
+    if state.shrinks:
+        new[weights] = shrink(new[weights], rate * state.l1)
+        # Momentum must repeat the whole step, or it would weaken the penalty.
+        velocity = new - old
+    state.parameters[:], state.velocity = new, velocity
+
+
+def _objective(state: _training.State, parameters: Vector, x: Array, y: Array) -> Array:
+    """Equation (11.4), after moving to these parameters: the error plus the penalty."""
+    state.parameters[:] = parameters.reshape(state.parameters.shape)
+    cost = penalty(state.parameters[state.weights], state.l2, state.l1)
+    return error(state.network, x, y, state.loss) + cost
 
 
 def _train(
-    start: Network,
+    state: _training.State,
     x: Array,
     y: Array,
     codings: Sequence[_checks.Coding],
-    options: SimpleNamespace,
+    rng: np.random.Generator,
+    epochs: int | None,
+    batch_size: int | None,
+    redraw: bool,
+    progress: bool,
 ) -> list[Fit]:
     """Equation (10.2), epoch after epoch, for one network or for a stack of them."""
-    state, n, rng = _training.State(start, options), x.shape[-2], options.rng
-    size, count = _sgd.batch_size(options.batch_size, n)
-    epochs = max(10, -(-5000 // count)) if options.epochs is None else options.epochs
-    epochs, warned = _checks.count("epochs", epochs, minimum=0), None
+    start, n, redraw = state.network, x.shape[-2], _checks.flag("replace", redraw)
+    size, count = _sgd.batch_size(batch_size, n)
+    usual, warned = max(10, -(-5000 // count)), None
+    epochs = usual if epochs is None else _checks.count("epochs", epochs, minimum=0)
     done, recorded = 0, {}
-    if options.learning_rate is None:
+    if state.automatic:
         if warned := _diagnosis.too_large(x=x, y=y):
             _diagnosis.warn(warned)
         sample = forward(state.network, x[..., :: 1 + n // 1000, :])
@@ -350,7 +334,7 @@ def _train(
 
     def epoch(_: Vector, t: int) -> Vector:
         nonlocal done
-        for batch in _sgd.batches(x, y, size=size, rng=rng, replace=options.replace):
+        for batch in _sgd.batches(x, y, size=size, rng=rng, replace=redraw):
             _update(state, *batch)
         done = t + 1
         tick()
@@ -360,7 +344,7 @@ def _train(
         recorded[done] = np.ravel(_objective(state, parameters, x, y))
         return float(recorded[done].max())
 
-    with _training.progress_bar(options.progress, epochs, "epoch") as tick:
+    with _training.progress_bar(progress, epochs, "epoch") as tick:
         first = state.parameters.ravel()
         run = descent.iterate(epoch, worst, first, steps=epochs, measure=state.measure)
     steps, runs = run.history.steps, len(codings)
@@ -374,7 +358,7 @@ def _train(
     ]
     # One warning serves all runs.
     judged = descent._judge(run, _verdict.ended_worse(values, plain))
-    if options.epochs is None and not (judged.diverged or warned) and any(causes):
+    if epochs >= usual and not (judged.diverged or warned) and any(causes):
         _diagnosis.warn(next(filter(None, causes)))
     return [
         Fit(

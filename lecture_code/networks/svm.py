@@ -140,8 +140,7 @@ class Fit:
 
     def decision(self, x: ArrayLike) -> Array:
         """The activation a(x) of each row, shaped like the training labels."""
-        x = _tables.arranged("x", x, self._columns)
-        x = _checks.inputs("x", x, self.network.centres.shape[1])
+        x = _checks.inputs("x", x, self.network.centres.shape[1], self._columns)
         # In blocks, so that a fine grid never needs one huge kernel matrix.
         blocks = np.split(x, range(2000, len(x), 2000))
         return self._coding.shaped(np.hstack([self.network.output(b) for b in blocks]))
@@ -160,7 +159,7 @@ def fit(
     tolerance: float = 1e-4,
     steps: int = 5000,
 ) -> Fit:
-    """Maximise (12.12), in `_dual`, until the KKT conditions hold to `tolerance`.
+    """Maximise (12.12), in `_dual`, until `kkt_violation` is within `tolerance`.
 
     `c` is the price of each unit of slack. The solver is sequential minimal
     optimisation: one of its `steps` adjusts up to 50 pairs of alphas in turn, and then
@@ -172,7 +171,7 @@ def fit(
     With the linear or the Gaussian kernel, shifting x only shifts the boundary. Units
     do matter: multiplying x by s is like multiplying c, or else gamma, by s^2.
     """
-    columns, x = _tables.aligned(x=x, y=y), _checks.inputs("x", x)
+    x, columns = _checks.training("x", x, y)
     y, coding = _checks.labels(y, x=x)
     if len(x) > _MAX_ROWS:
         raise ValueError(
@@ -191,9 +190,11 @@ def fit(
     steps = _checks.count("steps", steps)
     # A linear machine's alphas do not depend on the origin, but their rounding does.
     origin = np.median(x, axis=0) if kernel is linear_kernel else np.zeros(x.shape[1])
-    checked = partial(_kernel_matrix, kernel)
-    run, offset = _dual.solve(checked, x - origin, y, c, tolerance, steps)
-    alpha, history, converged = run.parameters, run.history, run.converged
+    dual = _dual.Dual(partial(_kernel_matrix, kernel), x - origin, y, c)
+    run, offset = dual.solve(tolerance, steps)
+    alpha, history = run.parameters, run.history
+    # Only the support vectors' columns of K count, and those have been computed.
+    converged = kkt_violation(alpha, offset, dual.gram.T, y, c) <= tolerance
     if not converged:
         _checks.warn(
             f"The KKT conditions do not hold after {history.steps[-1]} step(s); "
@@ -204,17 +205,8 @@ def fit(
     centres, weights = x[support], (alpha * y)[support]
     offset -= float(origin @ _linear_weights(weights, centres))
     network = Network(centres, weights, offset, kernel)
-    return Fit(
-        alpha,
-        support,
-        offset,
-        network,
-        converged,
-        history,
-        coding,
-        run.diverged,
-        columns,
-    )
+    kept = coding, run.diverged, columns
+    return Fit(alpha, support, offset, network, converged, history, *kept)
 
 
 def _linear_weights(weights: Vector, centres: Matrix) -> Vector:
