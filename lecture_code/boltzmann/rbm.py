@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 
 from lecture_code import _checks, _sgd
 from lecture_code._types import Array, Matrix, Schedule, Seed, Vector
-from lecture_code.boltzmann import _phases
 from lecture_code.boltzmann.machine import (
     Fit,
     Machine,
@@ -145,15 +144,18 @@ def fit(
     fantasies = rng.choice(images, chains)
 
     def epoch(weights: Vector, _: int) -> Vector:
+        nonlocal fantasies
         weights = weights.copy()
         m = unflatten(weights, hidden, visible)  # A view: it follows the updates.
         # Batches of nearly equal size: a last one of a few rows would be noisy.
-        batches = _sgd.batches(images, size=size, rng=rng, even=True)
-        if method != "exact":
-            kept = fantasies if method == "persistent" else None
-            return _phases.epoch(m, batches, rates, kept, rng, k)
-        for (batch,) in batches:
-            weights -= next(rates) * exact_gradient(m, batch)
+        for (batch,) in _sgd.batches(images, size=size, rng=rng, even=True):
+            if method == "persistent":
+                slope, fantasies = persistent_gradient(m, batch, fantasies, rng, k)
+            elif method == "contrastive":
+                slope = contrastive_gradient(m, batch, rng, k)
+            else:
+                slope = exact_gradient(m, batch)
+            weights -= next(rates) * slope
         return weights
 
     exact = not activations and 2**hidden * visible <= _CHEAP_SUM
