@@ -221,14 +221,19 @@ def _optimum(
         _separation.warn()
         return basis, replace(run, converged=False), curvature, True
     # A far row has no say once it is on its own side, and the others decide the fit.
-    aside = _separation.reach(phi) > 1e3
+    reach = _separation.reach(phi)
+    aside = reach > 1e3
     while aside.any():
-        basis, run, _ = second = _newton(phi[~aside], y[~aside], penalty)
+        basis, run, curvature = _newton(phi[~aside], y[~aside], penalty)
         sure = y * basis.activation(phi, None, run.parameters) > 20
         if sure[aside].all():
-            return *second, False
+            break
         aside &= sure
-    return *first, False
+    else:
+        basis, run, curvature = first
+    # Of several very far rows that are left, rounding hides which hold the fit back.
+    trusted = run.converged and np.count_nonzero(reach[~aside] > 1e10) < 2
+    return basis, replace(run, converged=bool(trusted)), curvature, False
 
 
 def fit_descent(
