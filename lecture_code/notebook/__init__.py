@@ -2,12 +2,13 @@
 
 Importing this package applies the book's plot style to matplotlib. Where there is no
 matplotlib, as in a browser, it offers `Exercise`, `Verdict`, `cached`,
-`check_example` and `claims` alone.
+`check_example`, `claims` and `sealed` alone.
 """
 
 from lecture_code.notebook._claims import claims
 from lecture_code.notebook._detach import cached
-from lecture_code.notebook._exercises import Exercise, Verdict, check_example
+from lecture_code.notebook._exercises import Exercise, check_example, sealed
+from lecture_code.notebook._reports import Verdict
 
 try:
     from lecture_code.notebook._columns import column_panel
@@ -63,6 +64,7 @@ __all__ = [
     "plot_images",
     "plot_network",
     "plot_statistics",
+    "sealed",
     "show",
     "sliders",
     "source",

@@ -1,4 +1,4 @@
-"""Let a figure keep its data, whatever the reader binds to the same names later."""
+"""Let a figure or a check keep its data, whatever a reader later binds to its names."""
 
 import functools
 from collections.abc import Callable

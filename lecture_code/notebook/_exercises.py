@@ -1,51 +1,32 @@
 """Run a reader's function on seeded cases, and say what is wrong with it."""
 
 import copy
-import os
-import traceback
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from html import escape
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass, field, is_dataclass
+from functools import cached_property
+from types import FunctionType
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from lecture_code._types import Array
+from lecture_code.notebook._detach import Function, detached
+from lecture_code.notebook._printing import limited_printing
+from lecture_code.notebook._reports import Verdict, brief, describe, raised, shown
 
-Function: TypeAlias = Callable[..., Any]
 Case: TypeAlias = tuple[Any, ...]
 
 _CASES = 8
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What a check found. It displays itself in a notebook."""
-
-    status: Literal["not attempted", "right", "wrong"]
-    """The outcome."""
-    message: str
-    """The explanation."""
-
-    def __repr__(self) -> str:
-        return f"{self.status.capitalize()}. {self.message}"
-
-    def _repr_html_(self) -> str:
-        colour = {"right": "#00a074", "wrong": "#d55e00"}.get(self.status, "#888")
-        return (
-            f'<p class="lc-verdict" style="border-left: 4px solid {colour}; '
-            'padding: 0.2em 0.6em; margin: 0.3em 0; white-space: pre-wrap">'
-            f"<b>{self.status.capitalize()}.</b> {escape(self.message)}</p>"
-        )
+_MOST_PRINTED = 5_000
 
 
 @dataclass(frozen=True)
 class Exercise:
     """The check behind a coding exercise.
 
-    An answer is a number, an array, or a tuple of those.
+    An answer is a number, an array, or a tuple of those. The check keeps the names that
+    it uses as they were when it was made. `sealed` frees it from earlier cells too.
     """
 
     cases: Callable[[np.random.Generator], Case]
@@ -56,34 +37,51 @@ class Exercise:
     """From a hint to a function that makes the mistake which the hint explains."""
     tolerance: float = 1e-6
     """The error allowed, relative to the size of the right answer."""
+    unchanged: bool = False
+    """Whether the exercise says that the arguments must be left as they were."""
+
+    def __post_init__(self) -> None:
+        mistakes = {hint: detached(f) for hint, f in self.mistakes.items()}
+        vars(self).update(
+            cases=detached(self.cases),
+            expected=detached(self.expected),
+            mistakes=mistakes,
+        )
 
     def check(self, function: Function) -> Verdict:
         """Try `function` on every case. What it raises is reported, not raised."""
-        cases = [self.cases(np.random.default_rng(seed)) for seed in range(_CASES)]
-        return self._check(function, cases)
+        return shown(self._check(function))
 
-    def _check(self, function: Function, cases: list[Case]) -> Verdict:
-        answers, wanted = [], [_call(self.expected, case) for case in cases]
+    @cached_property
+    def _key(self) -> tuple[list[Case], list[Any]]:
+        """The cases, and the right answers."""
+        cases = [self.cases(np.random.default_rng(seed)) for seed in range(_CASES)]
+        return cases, [_call(self.expected, copy.deepcopy(case)) for case in cases]
+
+    @limited_printing(_MOST_PRINTED)
+    def _check(self, function: Function, count: int = _CASES) -> Verdict:
+        answers, (cases, wanted) = [], (each[:count] for each in self._key)
         for case, want in zip(cases, wanted, strict=True):
             arguments = copy.deepcopy(case)
             try:
-                answer = _call(function, arguments, protect=False)
+                answer = _call(function, arguments)
             except NotImplementedError:
                 return Verdict("not attempted", "Fill in the function and run it.")
             except Exception as error:
-                return Verdict("wrong", f"{_raised(error)}\n{_describe(case)}")
-            if problem := _altered(arguments, case):
-                return Verdict("wrong", f"{problem}\n{_describe(case)}")
+                return Verdict("wrong", f"{raised(error)}\n{describe(case)}")
+            if self.unchanged and (problem := _altered(arguments, case)):
+                return Verdict("wrong", f"{problem}\n{describe(case)}")
             if problem := _malformed(answer, want):
                 hint = self._hint([answer], [case])
-                return Verdict("wrong", f"{hint or problem}\n{_describe(case)}")
-            answers.append(answer)
+                return Verdict("wrong", f"{hint or problem}\n{describe(case)}")
+            # A copy, since the function may fill the same array for the next case.
+            answers.append(copy.deepcopy(answer))
         for case, answer, want in zip(cases, answers, wanted, strict=True):
             if not self._agree(answer, want):
                 hint = self._hint(answers, cases) or self._pattern(answers, wanted)
-                found = f"Expected: {_brief(want)}\nReturned: {_brief(answer)}"
-                return Verdict("wrong", f"{hint}\n{_describe(case)}\n{found}")
-        return Verdict("right", f"{_brief(function)} passes all {_CASES} cases.")
+                found = f"Expected: {brief(want)}\nReturned: {brief(answer)}"
+                return Verdict("wrong", f"{hint}\n{describe(case)}\n{found}")
+        return Verdict("right", f"{brief(function)} passes all {count} cases.")
 
     def _agree(self, answer: object, want: object) -> bool:
         if _malformed(answer, want):
@@ -97,8 +95,8 @@ class Exercise:
     def _hint(self, answers: list[Any], cases: list[Case]) -> str:
         """The hint for the listed mistake that gives these same answers, if any."""
         for hint, mistake in self.mistakes.items():
-            pairs = zip(answers, cases, strict=True)
-            if all(self._agree(answer, _call(mistake, case)) for answer, case in pairs):
+            theirs = (_call(mistake, copy.deepcopy(case)) for case in cases)
+            if all(map(self._agree, answers, theirs)):
                 return hint
         return ""
 
@@ -129,21 +127,33 @@ class Exercise:
         return "Here is the first case that differs."
 
 
+def sealed(make: Callable[[], Exercise]) -> Exercise:
+    """Decorate a function that returns an `Exercise`, to put the exercise in its place.
+
+    The function sees `np`, `nb` and Python's built-in names, and imports the rest. So
+    nothing that a reader defines can reach it, and it needs no other cell.
+    """
+    from lecture_code import notebook
+
+    names = {"__name__": __name__, "np": np, "nb": notebook}
+    return FunctionType(make.__code__, names)()
+
+
 def check_example(function: Function, *arguments: object, expected: object) -> Verdict:
     """Compare `function(*arguments)` with a value, to four significant figures.
 
     Unlike an `Exercise`, this holds no solution, so a problem set can show it.
     """
     example = Exercise(lambda _: arguments, lambda *_: expected, tolerance=1e-4)
-    verdict = example._check(function, [arguments])
+    verdict = example._check(function, count=1)
     if verdict.status == "right":
-        return Verdict("right", f"{_brief(function)} agrees with this one example.")
-    return verdict
+        verdict = Verdict("right", f"{brief(function)} agrees with this one example.")
+    return shown(verdict)
 
 
-def _call(function: Function, case: Case, *, protect: bool = True) -> object:
+def _call(function: Function, case: Case) -> object:
     with warnings.catch_warnings(action="ignore"):
-        return function(*(copy.deepcopy(case) if protect else case))
+        return function(*case)
 
 
 def _parts(value: Any, like: object) -> list[Array]:  # noqa: ANN401
@@ -166,38 +176,28 @@ def _malformed(answer: object, want: object) -> str:
     try:
         got, shapes = ([p.shape for p in _parts(v, want)] for v in (answer, want))
     except (TypeError, ValueError):
-        return f"It returned {_brief(answer)}, and should return {_brief(want)}."
+        return f"It returned {brief(answer)}, and should return {brief(want)}."
     if got == shapes:
         return ""
     found, needed = (", ".join(map(str, sizes)) for sizes in (got, shapes))
     return f"The answer has shape {found}, and should have shape {needed}."
 
 
-def _raised(error: Exception) -> str:
-    """The error, and the reader's own line: the first outside this package."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if not f.filename.startswith(_PACKAGE)]
-    lines = [f"\nLine {f.lineno}: {f.line}" for f in theirs]
-    return f"It raised {type(error).__name__}: {error}{''.join(lines[:1])}"
-
-
 def _altered(after: Case, before: Case) -> str:
     for number, (new, old) in enumerate(zip(after, before, strict=True), start=1):
-        if isinstance(old, np.ndarray) and not np.array_equal(new, old, equal_nan=True):
+        try:
+            np.testing.assert_equal(_contents(new), _contents(old))
+        except AssertionError:
             return f"It changed argument {number} in place; work on a copy."
     return ""
 
 
-def _describe(case: Case) -> str:
-    return "\n".join(f"Argument {i}: {_brief(a)}" for i, a in enumerate(case, start=1))
-
-
-def _brief(value: object) -> str:
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_brief, value))})"
-    if isinstance(value, np.ndarray) and value.ndim:
-        text = np.array2string(value, precision=4, threshold=12, edgeitems=2)
-        return " ".join(text.split())
-    if isinstance(value, float | np.number | np.ndarray):
-        return f"{value:.7g}"
-    return getattr(value, "__name__", None) or repr(value)[:200]
+def _contents(value: object) -> object:
+    """The data in an argument, however deep they lie."""
+    if is_dataclass(value):
+        return _contents(vars(value))
+    if isinstance(value, dict):
+        return {key: _contents(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_contents(item) for item in value]
+    return value if isinstance(value, np.ndarray) or np.isscalar(value) else None
