@@ -1,6 +1,7 @@
 """The book's pages, found from its files, so that a new chapter is tested unasked."""
 
 import functools
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -40,6 +41,11 @@ def cells(path):
 
 def tagged(path, *tags):
     return [cells(path)[index] for index in read(path).tagged(*tags)]
+
+
+def lend_runtime(folder):
+    """Spare a small book the download that the real one has already made."""
+    shutil.copytree(ROOT / "_build/.runtime", folder / "_build/.runtime")
 
 
 def write_notebook(path, *sources):

@@ -41,7 +41,6 @@ ALLOWED = {
             *("bs4", "docutils", "jupyter_cache", "matplotlib", "myst_nb", "nbformat"),
             *("playwright", "pybtex", "pypdf", "sphinx", "sphinx_exercise"),
             *("sphinxcontrib", "traitlets", "jinja2", "math_core", "pygments"),
-            "wheel",
         },
     ),
 }

@@ -12,7 +12,9 @@ from lecture_code._manuscript._page import Page
 from lecture_code._manuscript._parts import MARKDOWN
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\(([^()\s#]+)\.(?:ipynb|md)(?:#[^()\s]*)?\)")
-_SOLUTION = re.compile(r"\{solution(-start|-end)?\}")
+_SOLUTION = re.compile(
+    r"\s*(?:\{solution(-start|-end)?\}|\{admonition\}.*\n:class: solution\b)"
+)
 
 
 def without_solutions(page: Page) -> Page:
@@ -32,7 +34,7 @@ def _unsolved(source: str, within: bool) -> tuple[str, bool]:
     """The text outside solutions, and whether a `solution-start` is still open."""
     lines, kept, done = source.splitlines(keepends=True), [], 0
     for token in MARKDOWN.parse(source):
-        if token.map and (fence := _SOLUTION.match(token.info.strip())):
+        if token.map and (fence := _SOLUTION.match(f"{token.info}\n{token.content}")):
             kept += [] if within else lines[done : token.map[0]]
             done, within = token.map[1], fence[1] == "-start"
     return "".join(kept + ([] if within else lines[done:])), within

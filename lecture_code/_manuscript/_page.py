@@ -2,9 +2,9 @@
 
 import ast
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, dropwhile, islice, takewhile
+from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 
 import nbformat
@@ -58,20 +58,12 @@ class Page:
     def parts(self) -> list[Part]:
         """Everything on the page in order, each box followed by what it holds."""
         readers = {"markdown": in_markdown, "code": in_code}
-        found = [
+        return [
             part
             for index, cell in enumerate(self.cells)
             if cell.cell_type in readers
             for outer in readers[cell.cell_type](cell.source, index)
             for part in outer.walk()
-        ]
-        # An exercise that states no number has the one that its place gives it.
-        places = (f"{self.chapter}.{place}" for place in count(1))
-        return [
-            replace(part, number=(next(places), part.number)[bool(part.number)])
-            if part.kind == "exercise" and self.chapter
-            else part
-            for part in found
         ]
 
     def of(self, *kinds: str) -> list[Part]:
@@ -107,19 +99,6 @@ class Page:
     @property
     def code(self) -> dict[int, str]:
         return {part.cell: part.text for part in self.of("code")}
-
-    @property
-    def former_anchors(self) -> dict[str, str]:
-        """From each anchor that a release gave out to the one that it now stands for.
-
-        A notebook that lists none answers to its own numbers, as in `#figure-2-1`.
-        """
-        by_number = {
-            f"{part.kind}-{part.number.replace('.', '-')}": part.anchor
-            for part in self.numbered
-        }
-        stated = self.notebook.metadata.get("lecture_code", {})
-        return dict(stated.get("former_anchors", by_number))
 
     @property
     def tasks(self) -> list[Task]:

@@ -46,7 +46,7 @@ class Part:
     def anchor(self) -> str:
         """Its id in the built page."""
         if self.kind in {"equation", "figure"}:
-            return f"{self.kind}-{self.name or self.number.replace('.', '-')}"
+            return f"{self.kind}-{self.name}"
         return self.name
 
     @property

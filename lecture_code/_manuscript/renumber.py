@@ -5,6 +5,7 @@ new one any number that is not in use. Run it as `make renumber`.
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +16,14 @@ import nbformat
 from lecture_code._manuscript import Book, mentions
 
 Numbering: TypeAlias = Mapping[tuple[str, str], str]
+
+# Only the models cite the book. Elsewhere in the package, a number is just a number.
+_MODELS = [
+    f"lecture_code/{folder}*.py"
+    for folder in ("", "regression/", "networks/", "boltzmann/")
+]
+# As in a mean with its error: 71% (2.3).
+_AFTER_A_NUMBER = re.compile(r"\b\d[\d.]*%? \(\Z")
 
 
 def numbering(book: Book) -> Numbering:
@@ -41,6 +50,11 @@ def renumbered(source: str, new: Numbering, where: Path, *, python: bool) -> str
                 "none; correct it, or write a quantity as mathematics or code."
             )
         start, end = mention.span
+        if doubt := _AFTER_A_NUMBER.search(source, max(start - 20, 0), start):
+            raise ValueError(
+                f'{where.name} has "{doubt[0]}{mention.number})", which may be a '
+                "quantity; write it as mathematics or code, or put a word before it."
+            )
         source = source[:start] + new[mention.kind, mention.number] + source[end:]
     return source
 
@@ -49,7 +63,8 @@ def changes(root: Path) -> dict[Path, str]:
     """The new text of each file that would change: pages, README and docstrings."""
     book = Book(root)
     new, texts = numbering(book), {}
-    plain = [*root.glob("README.md"), *root.glob("lecture_code/**/*.py")]
+    plain = [*root.glob("README.md")]
+    plain += [path for pattern in _MODELS for path in root.glob(pattern)]
     for page in (page for page in book.pages.values() if not page.guest):
         if page.path.suffix == ".md":
             plain.append(page.path)
@@ -61,11 +76,9 @@ def changes(root: Path) -> dict[Path, str]:
         if before != [cell.source for cell in page.cells]:
             texts[page.path] = nbformat.writes(page.notebook) + "\n"
     for path in plain:
-        # The tools write numbers only as examples.
-        if {"site", "_manuscript"}.isdisjoint(path.relative_to(root).parts):
-            old = path.read_text("utf-8")
-            text = renumbered(old, new, path, python=path.suffix == ".py")
-            texts |= {path: text} if text != old else {}
+        old = path.read_text("utf-8")
+        text = renumbered(old, new, path, python=path.suffix == ".py")
+        texts |= {path: text} if text != old else {}
     return texts
 
 

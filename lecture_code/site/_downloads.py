@@ -3,6 +3,9 @@
 import copy
 import json
 import shutil
+import subprocess
+import sys
+import tempfile
 from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,7 +13,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 from sphinx.application import Sphinx
-from wheel.wheelfile import WheelFile
 
 from lecture_code._manuscript import Page
 from lecture_code.site._runtime import PINS, runtime
@@ -18,7 +20,7 @@ from lecture_code.site._source import PACKAGE, files, library, manuscript
 
 _INSTALLED = distribution("lecture-code")
 WHEEL = f"lecture_code-{_INSTALLED.version}-py3-none-any.whl"
-_WHEEL_FILE = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_WHEEL_FILE = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 def write(app: Sphinx) -> None:
@@ -63,17 +65,25 @@ def _write_wheel(app: Sphinx) -> None:
     others = ("_config.yml", "_toc.yml", *app.config.bibtex_bibfiles)
     book = {root / name: (root / name).read_bytes() for name in others}
     book |= {page.path: page.source.encode() for page in manuscript(app).pages.values()}
-    with WheelFile(Path(app.outdir, WHEEL), "w") as wheel:
-        for file in files(PACKAGE):
-            if not file.is_relative_to(PACKAGE / "_book"):
-                wheel.write(file, file.relative_to(PACKAGE.parent).as_posix())
-        for file, content in book.items():
-            name = file.relative_to(root).as_posix()
-            wheel.writestr(f"lecture_code/_book/{name}", content)
-        for entry in _INSTALLED.files or ():
-            if {"METADATA", "entry_points.txt", "licenses"} & {*entry.parts[1:2]}:
-                wheel.writestr(entry.as_posix(), entry.read_binary())
-        wheel.writestr(f"{wheel.dist_info_path}/WHEEL", _WHEEL_FILE)
+    contents = {
+        file.relative_to(PACKAGE.parent): file.read_bytes()
+        for file in files(PACKAGE)
+        if not file.is_relative_to(PACKAGE / "_book")
+    }
+    for file, content in book.items():
+        contents["lecture_code/_book" / file.relative_to(root)] = content
+    for entry in _INSTALLED.files or ():
+        if {"METADATA", "entry_points.txt", "licenses"} & {*entry.parts[1:2]}:
+            contents[Path(entry)] = entry.read_binary()
+            contents[Path(entry.parts[0], "WHEEL")] = _WHEEL_FILE
+    for stale in Path(app.outdir).glob("lecture_code-*.whl"):
+        stale.unlink()
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in contents.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        pack = ["-m", "wheel", "pack", "--dest-dir", str(app.outdir), folder]
+        subprocess.run([sys.executable, *pack], check=True, stdout=subprocess.DEVNULL)
 
 
 def repository(app: Sphinx) -> tuple[str, str] | None:

@@ -1,15 +1,14 @@
-"""Resolve links that are written to work in Jupyter too, and keep released ones."""
+"""Resolve links that are written to work in Jupyter too."""
 
 from pathlib import Path
 
-from bs4 import BeautifulSoup
 from docutils import nodes
 from pybtex.database import parse_file
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinxcontrib.bibtex.nodes import bibliography
 
-from lecture_code._manuscript import Page, slug
+from lecture_code._manuscript import slug
 from lecture_code.site._source import manuscript
 
 
@@ -31,11 +30,3 @@ def name_cited_works(app: Sphinx, doctree: nodes.document, _docname: str) -> Non
     keys = {c.citation_id: c.key for c in app.env.domaindata["cite"]["citations"]}
     for entry in doctree.findall(nodes.citation):
         entry["ids"] += [keys[name] for name in entry["ids"] if name in keys]
-
-
-def keep_former_anchors(page: Page, body: BeautifulSoup) -> None:
-    elements = {element["id"]: element for element in body.find_all(id=True)}
-    for former, present in page.former_anchors.items():
-        # A page that was not run has no figures.
-        if former not in elements and present in elements:
-            elements[present].insert(0, body.new_tag("span", id=former))

@@ -18,7 +18,7 @@ def name_equations(_app: Sphinx, doctree: nodes.document) -> None:
     for block in doctree.findall(nodes.math_block):
         part = equation(block.astext())
         block[:] = [nodes.Text(part.text)]
-        if part.name or part.number:
+        if part.name:
             block["ids"].append(part.anchor)
 
 

@@ -9,7 +9,6 @@ from lecture_code._manuscript import Page
 from lecture_code.site import (
     _cells,
     _downloads,
-    _links,
     _progress,
     _questions,
     _search,
@@ -38,7 +37,6 @@ def finish(
     _add_tools(app, docname, page, body)
     for html in (body, contents):
         typeset(html, docname)
-    _links.keep_former_anchors(page, body)
     context.update(body=str(body), toc=str(contents))
     _search.collect(app, docname, page, body)
 

@@ -49,11 +49,9 @@ def _build_in_parallel(app: Sphinx, _config: object) -> None:
     """Jupyter Book has no option for it. Sphinx forks, which is safe on Linux only."""
     if sys.platform == "linux":
         app.parallel = min(os.cpu_count() or 1, 8)
-    # These keep no state while pages are read, but do not say so.
-    for name in {"sphinx_multitoc_numbering", "sphinx-mathjax-offline"} & {
-        *app.extensions
-    }:
-        app.extensions[name].parallel_read_safe = True
+    # This keeps no state while pages are read, but does not say so.
+    if numbering := app.extensions.get("sphinx_multitoc_numbering"):
+        numbering.parallel_read_safe = True
 
 
 def _read_one_by_one(app: Sphinx, _env: object, docnames: list[str]) -> None:

@@ -42,6 +42,16 @@ def test_without_solutions_a_chapter_keeps_all_but_its_answers(path):
     assert without_solutions(page) is page
 
 
+def test_the_projects_results_are_withheld_with_the_solutions():
+    whole, withheld = (
+        " ".join(page.source for page in BOOK.edition(solutions=kept).pages.values())
+        for kept in (True, False)
+    )
+    for result in ("152 ppm", "Noisy, stopped early", "Mixture of 100 groups"):
+        assert result in whole and result not in withheld
+    assert "## Set a project" in withheld
+
+
 def test_a_lecturers_solutions_go_in_either_kind_of_fence(tmp_path):
     source = (
         "a\n\n```{solution} x\nsecret\n```\n\nb\n\n"

@@ -34,8 +34,9 @@ notes: Say this.
 
 :::{exercise} First
 :label: first
+:enumerator: 3.1
 
-$$ c \tag{3.2} $$
+$$ c \tag{3.2} % other $$
 :::
 """
 
@@ -47,7 +48,7 @@ def test_a_page_is_read_into_its_parts_and_quoted_markup_is_not(tmp_path):
     assert [(part.number, part.anchor) for part in page.numbered] == [
         ("3.1", "equation-same"),
         ("3.1", "first"),
-        ("3.2", "equation-3-2"),
+        ("3.2", "equation-other"),
     ]
     (question,), (slide,) = page.of("question"), page.of("slide")
     assert [(c.title, is_right(c)) for c in question.inner] == [
@@ -56,7 +57,6 @@ def test_a_page_is_read_into_its_parts_and_quoted_markup_is_not(tmp_path):
     ]
     assert (slide.title, slide.options["notes"]) == ("Few words", "Say this.")
     assert question in page.core and page.of("exercise")[0] not in page.core
-    assert page.former_anchors["exercise-3-1"] == "first"
 
 
 @pytest.mark.parametrize(

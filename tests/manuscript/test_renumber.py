@@ -51,6 +51,14 @@ def test_every_mention_follows_its_equation_and_a_second_run_changes_nothing(ord
         assert changes(root) == {}
 
 
+def test_a_number_in_a_module_that_is_no_model_is_left_alone(tmp_path):
+    write_book(tmp_path, [9])
+    (tmp_path / "lecture_code/datasets").mkdir()
+    (reader := tmp_path / "lecture_code/datasets/m.py").write_text("# (2.9) is -2.9")
+    assert reader.parents[1] / "m.py" in changes(tmp_path)
+    assert reader not in changes(tmp_path)
+
+
 def test_the_command_rewrites_tags_captions_and_exercises(tmp_path):
     write_book(tmp_path, [9, 1])
     assert renumber(tmp_path).returncode == 0
@@ -65,6 +73,7 @@ def test_the_command_rewrites_tags_captions_and_exercises(tmp_path):
     [
         ([3, 3], "", "second equation 2.3"),
         ([3], "(2.4)", "index.md mentions equation 2.4"),
+        ([3], "a mean of 71% (2.3)", "may be a quantity"),
     ],
 )
 def test_a_doubtful_number_is_named_and_nothing_changes(

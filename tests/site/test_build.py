@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from tests.pages import ROOT, write_notebook
+from tests.pages import ROOT, lend_runtime, write_notebook
 from tests.site.visits import POLYNOMIALS
 
 pytestmark = pytest.mark.site
@@ -31,6 +31,7 @@ nb.sliders(draw_trial, a=nb.Slider("<i>a</i>", [1, 2, 3]), caption={caption!r})
 
 def build(folder, height="a", caption="A line."):
     (folder / "book").mkdir()
+    lend_runtime(folder)
     shutil.copy(ROOT / "_config.yml", folder)
     shutil.copy(ROOT / "book/references.bib", folder / "book")
     (folder / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
@@ -91,6 +92,7 @@ def test_a_build_runs_only_what_has_changed_and_is_never_stale(tmp_path):
         return result.stdout.count(": A trial")
 
     (tmp_path / "book").mkdir()
+    lend_runtime(tmp_path)
     shutil.copy(ROOT / "_config.yml", tmp_path)
     shutil.copy(ROOT / "book/references.bib", tmp_path / "book")
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.pages import HTML, PAGES, built, name, read
+from tests.pages import HTML, PAGES, built, name
 
 pytestmark = pytest.mark.site
 
@@ -57,12 +57,6 @@ def test_the_site_is_under_200_megabytes():
 def test_a_page_names_no_folder_of_the_machine_that_built_it(path):
     for folder in (HTML.parents[1], Path.home()):
         assert f"{folder}/" not in parsed(built(path)).get_text()
-
-
-@pytest.mark.parametrize("path", PAGES, ids=name)
-def test_a_released_anchor_stands_within_the_thing_that_it_meant(path):
-    for former, present in read(path).former_anchors.items():
-        assert parsed(built(path)).find(id=former).parent["id"] == present
 
 
 def test_the_theme_no_longer_measures_every_block_of_code():
