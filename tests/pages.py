@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from lecture_code._manuscript import Page
+from lecture_code._manuscript import Page, definitions
 
 ROOT = Path(__file__).parents[1]
 HTML = ROOT / "_build/html"
@@ -41,6 +41,16 @@ def cells(path):
 
 def tagged(path, *tags):
     return [cells(path)[index] for index in read(path).tagged(*tags)]
+
+
+def solution_name(task):
+    return task.checker.replace("_exercise", "_solution")
+
+
+def answer(page, task):
+    """The book's solution to a coding exercise, under the name that the stub has."""
+    source = definitions(page.code[task.solution])
+    return source.replace(solution_name(task), task.function)
 
 
 def lend_runtime(folder):

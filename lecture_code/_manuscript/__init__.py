@@ -6,7 +6,7 @@ and slides, and how the text mentions them. Nothing else should.
 
 from lecture_code._manuscript._book import OWN, Book
 from lecture_code._manuscript._mentions import Mention, mentions, mentions_in_prose
-from lecture_code._manuscript._names import Names, names, needed_by
+from lecture_code._manuscript._names import Names, names
 from lecture_code._manuscript._page import Page, Task, title_of
 from lecture_code._manuscript._parts import (
     NUMBERED,
@@ -34,7 +34,6 @@ __all__ = [
     "mentions",
     "mentions_in_prose",
     "names",
-    "needed_by",
     "slug",
     "title_of",
     "to_html",

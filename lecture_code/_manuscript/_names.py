@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lecture_code._manuscript._parts import syntax
@@ -26,16 +26,6 @@ def names(source: str) -> Names:
     found = _scope(syntax(source).body)
     found.borrowed = (found.borrowed | found.kept - found.bound) - {*vars(builtins)}
     return found
-
-
-def needed_by(cell: int, code: Mapping[int, str]) -> list[int]:
-    """The earlier cells that must have run before this one can, in order."""
-    wanted, needed = names(code[cell]).borrowed, []
-    for earlier in sorted((i for i in code if i < cell), reverse=True):
-        if wanted & (theirs := names(code[earlier])).bound:
-            wanted = wanted - theirs.bound | theirs.borrowed
-            needed.append(earlier)
-    return needed[::-1]
 
 
 def _scope(body: Iterable[ast.AST], given: tuple[str, ...] = ()) -> Names:

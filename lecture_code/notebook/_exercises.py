@@ -1,5 +1,6 @@
 """Run a reader's function on seeded cases, and say what is wrong with it."""
 
+import builtins
 import copy
 import warnings
 from collections.abc import Callable, Mapping
@@ -30,7 +31,7 @@ class Exercise:
     """
 
     cases: Callable[[np.random.Generator], Case]
-    """Makes one tuple of arguments from a random generator; eight are tried."""
+    """Makes one tuple of arguments from a generator, for each seed from 0 to 7."""
     expected: Function
     """Gives the right answer for those arguments."""
     mistakes: Mapping[str, Function] = field(default_factory=dict)
@@ -135,7 +136,7 @@ def sealed(make: Callable[[], Exercise]) -> Exercise:
     """
     from lecture_code import notebook
 
-    names = {"__name__": __name__, "np": np, "nb": notebook}
+    names = {"__builtins__": builtins, "__name__": __name__, "np": np, "nb": notebook}
     return FunctionType(make.__code__, names)()
 
 

@@ -49,22 +49,28 @@ def shown(verdict: Verdict) -> Verdict:
 
 
 def raised(error: BaseException) -> str:
-    """The error, the reader's line that raised it, and those that led there."""
-    frames = [
-        (frame, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if not frame.f_code.co_filename.startswith(_PACKAGE)
-    ]
-    # The first is the reader's, and so is any other that shares its names.
-    theirs = [f for f in frames if f[0].f_globals is frames[0][0].f_globals]
+    """The error, and the lines of the reader's function and helpers that led to it."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    theirs = (f.f_globals for f in frames if _PACKAGE not in f.f_code.co_filename)
     lines = [f"It raised {type(error).__name__}: {error}"]
-    for line in traceback.StackSummary.extract(reversed(theirs), limit=_MOST_LINES):
-        opening = "Called from line" if lines[1:] else "Line"
-        within = f", in {line.name}" if line.name.isidentifier() else ""
-        lines.append(f"{opening} {line.lineno}{within}: {line.line}")
+    lines += trail(error, next(theirs, {}))
     if isinstance(error, NameError):
         lines.append("Check its spelling. In a notebook, run the cells above first.")
     return "\n".join(lines)
+
+
+def trail(error: BaseException, names: dict[str, Any]) -> list[str]:
+    """Of the code that uses these names: the line that raised, then its callers."""
+    frames = traceback.walk_tb(error.__traceback__)
+    theirs = [(frame, number) for frame, number in frames if frame.f_globals is names]
+    lines: list[str] = []
+    for line in traceback.StackSummary.extract(reversed(theirs), limit=_MOST_LINES):
+        opening = "Called from line" if lines else "Line"
+        # A page names its cells in words, and Jupyter by a temporary file.
+        cell = "" if os.path.isabs(line.filename) else f" of {line.filename}"
+        within = f", in {line.name}" if line.name.isidentifier() else ""
+        lines.append(f"{opening} {line.lineno}{cell}{within}: {line.line}")
+    return lines
 
 
 def describe(case: tuple[object, ...]) -> str:

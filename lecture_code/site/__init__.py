@@ -31,6 +31,7 @@ _SCRIPTS = (
     "mathematics",
     "access",
     "answers",
+    "keeping",
     "python",
     "cells",
     "progress",

@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from lecture_code._manuscript import Page, definitions, needed_by
+from lecture_code._manuscript import Page, definitions
 from lecture_code.site._html import CELL, cells, data, render, soup
 from lecture_code.site._runtime import runtime
 from lecture_code.site._source import manuscript
@@ -32,12 +32,13 @@ def make_runnable(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) ->
     # As in the notebook, an answer may call the functions written from scratch.
     shared = [code[index] for index in page.tagged("setup")]
     shared += [definitions(code[index]) for index in scratch]
+    before = [{"name": "the book's code", "source": "\n\n".join(shared)}]
     for task in page.tasks:
-        before = [*shared, *(code[index] for index in needed_by(task.stub, code))]
         jobs[task.stub] = {
             "key": f"exercise/{task.exercise.name}",
             "name": f"Exercise {task.exercise.number}",
-            "before": [{"name": "the book's code", "source": s} for s in before],
+            "before": before,
+            "check": code[task.check],
             "checker": task.checker,
             "function": task.function,
         }

@@ -2,7 +2,7 @@
 
 from lecture_code.site._browser import chromium
 from tests.benchmarks.budgets import worst
-from tests.pages import CHAPTERS, HTML, read
+from tests.pages import CHAPTERS, HTML, answer, read
 from tests.site.visits import PHONE, Cell, Visit, address, serving
 
 # Usable: the sliders work, the mathematics is set, and no long task is still to come.
@@ -36,8 +36,7 @@ def verdicts(browser, served, path):
     tasks = read(path).tasks
     for task in [tasks[-1], *tasks]:
         cell = Cell(page.locator(f".lc-cell-{task.stub}"))
-        solution = read(path).code[task.solution]
-        cell.write(f"{solution}\n{task.function} = {task.function}_solved")
+        cell.write(answer(read(path), task))
         times.append((task.exercise.name, cell.box.evaluate(CHECK) / 1000))
         assert cell.verdict.startswith("Right"), cell.verdict
     page.context.close()
@@ -46,11 +45,10 @@ def verdicts(browser, served, path):
 
 
 CHECK = """cell => new Promise((done) => {
-    const [check, stop] = cell.querySelectorAll(".lc-buttons button");
     const start = performance.now();
-    check.click();
-    new MutationObserver(() => stop.hidden && done(performance.now() - start))
-        .observe(stop, { attributes: true });
+    cell.querySelector(".lc-buttons button").click();
+    new MutationObserver(() => done(performance.now() - start))
+        .observe(cell, { attributeFilter: ["aria-busy"] });
 })"""
 
 

@@ -40,5 +40,5 @@ def test_a_copy_without_solutions_keeps_its_checks_and_has_no_masters(tmp_path):
         whole, copy = (
             f.read_text("utf-8") for f in (path, tmp_path / path.relative_to(ROOT))
         )
-        assert "{solution" not in copy and "_solved" not in copy
+        assert "{solution" not in copy and "_solution(" not in copy
         assert copy.count("nb.Exercise(") == whole.count("nb.Exercise(") > 0

@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from tests.course import kit
-from tests.pages import CHAPTERS, HTML, MASTERS, PAGES, ROOT, built, read
+from tests.pages import CHAPTERS, HTML, MASTERS, PAGES, ROOT, built, read, solution_name
 
 pytestmark = [pytest.mark.site, pytest.mark.xdist_group("wheel")]
 
@@ -138,10 +138,10 @@ def test_withheld_solutions_are_nowhere_and_checks_remain(site, folder):
         "".join(page.extract_text() for page in PdfReader(pdf).pages).encode(),
     ]
     for place in places:
-        solved = set(re.findall(r"\w+(?=_solved\b)", place.decode(errors="ignore")))
-        for path in KEPT:
-            functions = {task.function for task in read(path).tasks}
-            assert functions & solved == (functions if path == SOLVED else set())
+        solved = set(re.findall(r"\w+_solution\b", place.decode(errors="ignore")))
+        assert solved & {
+            solution_name(task) for path in KEPT for task in read(path).tasks
+        } == {solution_name(task) for task in read(SOLVED).tasks}
     page = built(RUN, site).read_text("utf-8")
     assert 'type="range"' in page and 'class="solution' not in page
     assert page.count('"checker"') == len(read(RUN).tasks)

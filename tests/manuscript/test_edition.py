@@ -24,7 +24,7 @@ def words(page):
 def test_without_solutions_a_chapter_keeps_all_but_its_answers(path):
     whole, page = read(path), unsolved(path)
     nbformat.validate(page.notebook)
-    assert "{solution" not in words(page) and "_solved" not in words(page)
+    assert "{solution" not in words(page) and "_solution(" not in words(page)
     for solution in whole.of("solution"):
         assert not solution.text or solution.text not in words(page)
     assert page.core == whole.core

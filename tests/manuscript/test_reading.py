@@ -1,6 +1,6 @@
 import pytest
 
-from lecture_code._manuscript import Page, is_right, mentions, names, needed_by
+from lecture_code._manuscript import Page, is_right, mentions, names
 
 PAGE = r"""# 3. A trial
 
@@ -97,8 +97,3 @@ def test_a_cells_names_are_sorted_by_where_they_come_from(
     assert found.bound == {*bound.split()}
     assert found.borrowed - {"get_ipython"} == {*borrowed.split()}
     assert found.kept == {*kept.split()}
-
-
-def test_a_cell_needs_the_latest_cells_that_bind_its_names_and_what_they_need():
-    code = {0: "a = 1", 1: "b = 0", 2: "b = a", 3: "c = 2", 4: "print(b)"}
-    assert needed_by(4, code) == [0, 2]

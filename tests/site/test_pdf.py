@@ -30,7 +30,7 @@ def test_the_pdf_holds_every_chapter_where_its_contents_say(tmp_path):
     # The contributors' page quotes one tag on purpose, as code.
     assert "\\frac" not in whole and whole.count("\\tag") == 1
     assert "havenotendorsedit" in "".join(squeezed[1:]).split("1.WhyregressionIn")[0]
-    assert "defraw_weights_solved" in whole
+    assert "defunits_solution" in whole
     assert "Held-outfold1" in whole
     assert "Yes.Thecubicisstillavailable" in whole
 

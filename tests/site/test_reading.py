@@ -149,7 +149,7 @@ def test_choosing_a_section_closes_the_contents_on_a_phone(visit):
 
 
 def test_a_solution_is_folded_until_the_keyboard_opens_it(visit):
-    solution = visit(LINES).locator(".solution", has_text="slope_solved")
+    solution = visit(LINES).locator(".solution", has_text="far_solution")
     words = solution.locator("pre")
     expect(words).to_be_hidden()
     solution.locator("summary, .toggle-button").first.press("Enter")
@@ -157,7 +157,7 @@ def test_a_solution_is_folded_until_the_keyboard_opens_it(visit):
 
 
 def test_a_click_on_its_title_opens_a_solution(visit):
-    solution = visit(LINES).locator(".solution", has_text="slope_solved")
+    solution = visit(LINES).locator(".solution", has_text="far_solution")
     solution.locator(".admonition-title").first.click(position={"x": 200, "y": 15})
     expect(solution.locator("pre")).to_be_visible()
 

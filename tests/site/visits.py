@@ -14,6 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.pages import HTML, built
 
@@ -90,9 +91,7 @@ class Cell:
         if code is not None:
             self.write(code)
         self.box.locator(".lc-buttons button").first.click()
-        self.box.get_by_role("button", name="Stop").wait_for(
-            state="hidden", timeout=400_000
-        )
+        expect(self.box).to_have_attribute("aria-busy", "false", timeout=400_000)
         return self.verdict
 
     @property
@@ -101,7 +100,12 @@ class Cell:
 
     @property
     def printed(self):
-        return self.box.locator(".lc-printed").text_content()
+        return "".join(self.box.locator(".lc-printed:visible").all_text_contents())
+
+    def restore(self, words):
+        """Bring back the earlier version that holds these words."""
+        self.box.locator(".lc-earlier").evaluate("list => list.open = true")
+        self.box.locator(".lc-version", has_text=words).get_by_role("button").click()
 
 
 def violations(page):

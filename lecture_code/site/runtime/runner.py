@@ -1,37 +1,23 @@
 """Runs a reader's cell in the browser's Python. `worker.js` loads this file."""
 
 import ast
-import io
 import json
 import linecache
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lecture_code.notebook import Verdict
+from lecture_code.notebook import Exercise
+from lecture_code.notebook._printing import limited_printing
+from lecture_code.notebook._reports import trail
 
 MAX_PRINTED = 20_000
 OWN = "your code"
-
-
-class TooMuchOutput(BaseException):
-    """Not an Exception, so that an exercise's check lets it through."""
-
-
-class Printer(io.TextIOBase):
-    def __init__(self, show: Callable[[str], object]) -> None:
-        self.show, self.room = show, MAX_PRINTED
-
-    def write(self, text: str) -> int:
-        if text and self.room > 0:
-            self.show(text[: self.room])
-        self.room -= len(text)
-        if self.room < 0:
-            raise TooMuchOutput
-        return len(text)
+# No reader can bind this name.
+CHECK = "<check>"
 
 
 def fetch_when_opened(files: list[str], fetch: Callable[[str], str]) -> None:
@@ -57,48 +43,64 @@ _left: dict[tuple[str, ...], dict[str, Any]] = {}
 def run(request: str, show: Callable[[str], object]) -> str:
     """Run a cell as if after a fresh run of those that it needs. It speaks JSON."""
     job = json.loads(request)
-    cells = [cell["name"] for cell in job["before"]]
     sources = tuple(cell["source"] for cell in job["before"])
     # A reader who goes down the page need not wait for the same training twice.
     earlier = _left.get(sources)
     _left.clear()
     names = earlier or {"__name__": "__main__"}
     try:
-        for cell in [] if earlier else job["before"]:
-            quiet = Printer(lambda _: None)
-            with redirect_stdout(quiet), redirect_stderr(quiet):
-                _execute(cell["source"], cell["name"], names)
-        printer = Printer(show)
-        with redirect_stdout(printer), redirect_stderr(printer):
-            status, message = _outcome(job, names)
+        with limited_printing(0, lambda _: None):
+            for cell in [] if earlier else job["before"]:
+                _execute(_parse(cell["source"], cell["name"]), cell["name"], names)
+        with limited_printing(MAX_PRINTED, show):
+            status, message = (_check if "checker" in job else _run)(job, names)
         _left[*sources, job["source"]] = names
-    except TooMuchOutput:
-        status, message = "stopped", f"It printed over {MAX_PRINTED:,} characters."
     except ConnectionError as error:
         status, message = "failed", str(error)
     except BaseException as error:
-        status, message = "error", _report(error, [*cells, job["name"], OWN])
+        status, message = "error", _report(error, names)
     return json.dumps({"status": status, "message": message[:MAX_PRINTED]})
 
 
-def _outcome(job: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
-    exercise = names.get(job.get("checker", ""))
-    value = _execute(job["source"], OWN if exercise else job["name"], names)
-    if exercise is None:
-        if value is not None:
-            print(repr(value))
-        return "ran", ""
-    if not isinstance(value, Verdict):
-        if job["function"] not in names:
-            return "wrong", f"The check needs a function called {job['function']}."
-        value = exercise.check(names[job["function"]])
-    return value.status, value.message
+def _run(job: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
+    value = _execute(_parse(job["source"], job["name"]), job["name"], names)
+    if value is not None:
+        print(repr(value))
+    return "ran", ""
 
 
-def _execute(source: str, name: str, names: dict[str, Any]) -> object:
-    """As in a notebook, the value of the last line is the cell's."""
+def _check(job: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
+    """The verdict is the page's own, whatever became of the stub's last line."""
+    exercise, function = _exercise(job["check"], job["checker"]), job["function"]
+    check = cache(exercise.check)
+    names |= {job["checker"]: exercise, CHECK: check}
+    tree = _parse(job["source"], OWN)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(), "check"), [ast.Name(name)]):
+                if name == function:
+                    node.func = ast.copy_location(ast.Name(CHECK, ast.Load()), node)
+    _execute(tree, OWN, names)
+    if not callable(names.get(function)):
+        return "wrong", f"The check needs a function called {function}."
+    verdict = check(names[function])
+    return verdict.status, verdict.message
+
+
+@cache
+def _exercise(source: str, name: str) -> Exercise:
+    names: dict[str, Any] = {}
+    exec(source, names)
+    return names[name]
+
+
+def _parse(source: str, name: str) -> ast.Module:
     linecache.cache[name] = (len(source), None, source.splitlines(True), name)
-    tree = ast.parse(source, name)
+    return ast.parse(source, name)
+
+
+def _execute(tree: ast.Module, name: str, names: dict[str, Any]) -> object:
+    """As in a notebook, the value of the last line is the cell's."""
     last: ast.expr = ast.parse("None", mode="eval").body
     if tree.body and isinstance(final := tree.body[-1], ast.Expr):
         last, tree.body = final.value, tree.body[:-1]
@@ -106,15 +108,10 @@ def _execute(source: str, name: str, names: dict[str, Any]) -> object:
     return eval(compile(ast.Expression(last), name, "eval"), names)
 
 
-def _report(error: BaseException, cells: list[str]) -> str:
-    """The error, and the last line of the page's own code that led to it."""
-    if isinstance(error, SyntaxError) and error.filename in cells:
-        where = error.filename, error.lineno, (error.text or "").strip()
-        what = f"{type(error).__name__}: {error.msg}"
-    else:
-        frames = traceback.extract_tb(error.__traceback__)
-        frame = next((f for f in frames[::-1] if f.filename in cells), frames[-1])
-        where = frame.filename, frame.lineno, frame.line or ""
-        what = traceback.format_exception_only(error)[0].strip()
-    cell, number, line = where
-    return f"{what}\nLine {number} of {cell}: {line}"
+def _report(error: BaseException, names: dict[str, Any]) -> str:
+    """The error, and the lines of the page's own code that led to it."""
+    if isinstance(error, SyntaxError):
+        where = f"Line {error.lineno} of {error.filename}: {(error.text or '').strip()}"
+        return f"{type(error).__name__}: {error.msg}\n{where}"
+    what = traceback.format_exception_only(error)[0].strip()
+    return "\n".join([what, *trail(error, names)])

@@ -2,15 +2,12 @@
 "use strict";
 
 (() => {
-  const { answers, python } = globalThis;
+  const { answers, keeping, python } = globalThis;
+  const { element } = keeping;
   const FROM_DISK = "A page opened from a disk cannot start Python. Serve the site, with “make serve” or " +
     "“python -m http.server” in its folder, or run the chapter as a notebook.";
   const scratch = [];
   let fetching;
-
-  function element(tag, className, textContent = "") {
-    return Object.assign(document.createElement(tag), { className, textContent });
-  }
 
   function fetchEditor() {
     const src = `${document.documentElement.dataset.content_root}_static/runtime/editor.js`;
@@ -21,18 +18,25 @@
 
   function prepare(cell) {
     const job = JSON.parse(cell.querySelector(":scope > script").textContent);
-    const earlier = job.checker ? [] : [...scratch];
+    const above = job.checker ? [] : [...scratch];
     const [run, stop, reset] = [job.checker ? "Check" : "Run", "Stop", "Reset"].map((word) => element("button", "", word));
     const [bar, notice] = [element("div", "lc-buttons"), element("p", "lc-notice")];
     const [printed, verdict] = [element("pre", "lc-printed"), element("p", "lc-verdict")];
-    let source = job.source, editor, cleared;
+    const original = element("p", "lc-original", "In the book, with its own code:");
+    const earlier = keeping.earlierVersions(job.key, (code) => (replace(code), run.focus()));
+    let source = job.source, editor, result, busy = false;
+
+    const before = () => job.before ?? above.map(({ current }) => current());
+    // A result belongs to the code that gave it, and shows only while that code stands.
+    const inputs = () => JSON.stringify([before(), source]);
+    const own = (code) => code === job.source ? undefined : code;
 
     function storing(action) {
       try {
         action();
-        notice.textContent = "";
+        notice.replaceChildren();
       } catch (error) {
-        notice.textContent = error.message;
+        notice.replaceChildren(error.message, " ", keeping.exportButton());
       }
     }
 
@@ -42,80 +46,84 @@
       verdict.replaceChildren(word, message);
     }
 
-    function show(text) {
-      source = text;
-      editor?.show(text);
-      cell.classList.toggle("lc-edited", source !== job.source);
+    function draw() {
+      const fresh = result?.inputs === inputs(), { code, done } = answers.get(job.key);
+      cell.setAttribute("aria-busy", String(busy));
+      // Stop keeps its place and its tab stop, so that a late press lands on nothing else.
+      stop.setAttribute("aria-disabled", String(!busy));
+      printed.hidden = !fresh;
+      original.hidden = !fresh && source === job.source && !above.some(({ edited }) => edited());
+      earlier.refresh();
+      if (busy) return;
+      if (fresh) say(result.status, result.message);
+      else if (done && code === source) say("right", "This answer passed when you last checked it.");
+      else say("");
     }
 
+    const drawAll = () => job.checker ? draw() : scratch.forEach((each) => each.draw());
+
     function recall() {
-      const { code = job.source, done } = answers.get(job.key);
-      if (code !== source) show(code);
-      if (done) say("right", "This answer passed when you last checked it.");
+      const { code = job.source } = answers.get(job.key);
+      if (code !== source) {
+        source = code;
+        editor?.show(code);
+      }
+      drawAll();
     }
 
     function changed(text) {
       if (text === source) return;
+      storing(() => answers.write(job.key, own(text), source));
       source = text;
-      cell.classList.toggle("lc-edited", source !== job.source);
-      if (stop.hidden) say("");
-      offerUndo(undefined);
-      storing(() => answers.update(job.key, { code: text === job.source ? undefined : text, done: undefined }));
+      drawAll();
+      keeping.offerExport(cell);
     }
 
-    function offerUndo(text) {
-      cleared = text;
-      reset.textContent = text === undefined ? "Reset" : "Undo reset";
+    function replace(code) {
+      storing(() => answers.write(job.key, own(code)));
+      recall();
     }
 
     async function start() {
       if (location.protocol === "file:") return say("not run", FROM_DISK);
-      if (!stop.hidden) return;
-      const sent = source, before = job.before ?? earlier.map((current) => current());
-      stop.hidden = false;
-      printed.textContent = "";
+      if (busy) return;
+      const sent = source;
+      if (own(sent) !== undefined) keeping.persist();
+      [busy, result, printed.textContent] = [true, { inputs: inputs() }, ""];
+      draw();
       say("starting");
-      const { status, message } = await python.run({ ...job, before, source: sent }, {
+      const { status, message } = await python.run({ ...job, before: before(), source: sent }, {
         progress: (share) => {
           const bar = Object.assign(document.createElement("progress"), { value: share, ariaLabel: "Download" });
           if (verdict.dataset.status === "loading") verdict.querySelector("progress").value = share;
           else say("loading", "Python, about 19 MB, on first use only. "), verdict.append(bar);
         },
-        running: () => (say("running"), cell.classList.add("lc-ran")),
+        running: () => say("running"),
         printed: (text) => printed.append(text),
       });
-      if (document.activeElement === stop) run.focus();
-      stop.hidden = true;
-      say(status, message);
-      if (job.checker && sent === source && ["right", "wrong"].includes(status)) {
-        storing(() => answers.update(job.key, { code: sent, done: status === "right" }));
-      }
+      [busy, result] = [false, { ...result, status, message }];
+      if (["right", "wrong"].includes(status)) storing(() => answers.mark(job.key, sent, status === "right"));
+      draw();
+      if (result.inputs !== inputs()) say("changed", `The code changed while it ran. Press ${run.textContent} again.`);
     }
 
     run.addEventListener("click", start);
-    stop.addEventListener("click", python.stop);
-    reset.addEventListener("click", () => {
-      const [text, kept] = [cleared ?? job.source, source];
-      changed(text);
-      show(text);
-      offerUndo(text === job.source && kept !== text ? kept : undefined);
-      printed.textContent = "";
-      cell.classList.remove("lc-ran");
-      if (stop.hidden) say("");
-    });
-    stop.hidden = true;
+    stop.addEventListener("click", () => busy && python.stop());
+    reset.addEventListener("click", () => replace(job.source));
     printed.tabIndex = 0;
     verdict.setAttribute("role", "status");
     notice.setAttribute("role", "status");
-    bar.append(run, stop, reset, element("span", "lc-hint", "Ctrl+Enter runs · Ctrl+] indents"));
+    bar.append(run, stop, element("span", "lc-hint", "Ctrl+Enter runs · Ctrl+] indents"), reset);
     const input = cell.querySelector(".cell_input");
     // Sphinx would take "/" to mean search, and the arrows to turn the page.
     input.addEventListener("keydown", (event) => event.stopPropagation());
     input.after(bar, notice, printed, verdict);
+    cell.querySelector(".cell_output")?.before(original);
+    cell.append(earlier.box);
     cell.classList.add("lc-live");
-    storing(recall);
-    answers.watch(job.key, () => (say(""), storing(recall)));
-    if (!job.checker) scratch.push(() => ({ name: job.name, source }));
+    if (!job.checker) scratch.push({ draw, current: () => ({ name: job.name, source }), edited: () => source !== job.source });
+    recall();
+    answers.watch(job.key, recall);
 
     // An editor is costly, so it waits until the reader comes near.
     const near = new IntersectionObserver((entries) => {

@@ -2,11 +2,11 @@
 "use strict";
 
 (() => {
-  const { answers } = globalThis;
+  const { answers, keeping } = globalThis;
 
   function telling(place, action) {
     try {
-      place.textContent = action() ?? "";
+      place.replaceChildren(...action() ?? []);
     } catch (error) {
       place.textContent = error.message;
     }
@@ -20,7 +20,7 @@
     if (box.matches(".exercise")) {
       const label = Object.assign(document.createElement("label"), { className: "lc-done" });
       const tick = Object.assign(document.createElement("input"), { type: "checkbox" });
-      const recall = () => telling(notice, () => void (tick.checked = Boolean(answers.get(key).done)));
+      const recall = () => tick.checked = answers.isDone(key);
       tick.addEventListener("change", () => record(tick.checked));
       answers.watch(key, recall);
       recall();
@@ -38,28 +38,38 @@
   function count() {
     for (const cell of list.querySelectorAll("td")) {
       const items = [...cell.querySelectorAll("a")];
-      for (const item of items) item.classList.toggle("lc-item-done", Boolean(answers.get(item.dataset.key).done));
+      for (const item of items) item.classList.toggle("lc-item-done", answers.isDone(item.dataset.key));
       cell.querySelector(".lc-count").textContent = `${cell.querySelectorAll(".lc-item-done").length} of ${items.length}`;
     }
   }
 
-  save.addEventListener("click", () =>
-    telling(notice, () => {
-      const href = URL.createObjectURL(new Blob([answers.exported()], { type: "application/json" }));
-      Object.assign(document.createElement("a"), { href, download: "learning-and-regression-answers.json" }).click();
-    }));
+  // A link to an item whose code differed, and what became of the two.
+  function clash({ key, replaced }) {
+    const [kind, name] = key.split("/"), links = [...list.querySelectorAll("a")];
+    const item = links.find((a) => a.dataset.key === key);
+    const chapter = links.find((a) => a.pathname.endsWith(`/${name}.html`));
+    const words = item ? `Exercise ${item.textContent}` : chapter ? `A ${kind} in ${chapter.textContent}` : key;
+    const link = keeping.element("a", "", words);
+    if (item ?? chapter) link.href = (item ?? chapter).href;
+    return ["\n", link, replaced ? ": the file's code passed, so it takes the place of your draft." : ": yours stays in the editor."];
+  }
+
+  function report({ count, clashes }) {
+    const opening = clashes.length ? " These had different code in the file. The other is under “Your earlier versions”, below each." : "";
+    return [`Imported ${count} item(s).${opening}`, ...clashes.flatMap(clash)];
+  }
+
+  save.addEventListener("click", () => (keeping.download(), keeping.persist()));
 
   open.addEventListener("change", async () => {
     const [file] = open.files;
     const text = file.size <= 5e6 ? await file.text() : null;
-    const replace = (keys) =>
-      confirm(`The file has different code for ${keys.length} of your answers. OK takes the file's, and Cancel keeps yours.`);
     telling(notice, () => {
       try {
         if (text === null) throw new Error("This file is over 5 MB, which no file of answers is.");
-        return `Imported ${answers.load(text, replace)} item(s).`;
+        return report(answers.load(text));
       } catch (error) {
-        return `${error.message} Nothing was changed.`;
+        return [`${error.message} Nothing was changed.`];
       } finally {
         open.value = "";
         count();
@@ -68,5 +78,5 @@
   });
 
   save.disabled = open.disabled = false;
-  for (const event of ["pageshow", "storage"]) addEventListener(event, () => telling(notice, count));
+  for (const event of ["pageshow", "storage"]) addEventListener(event, count);
 })();
