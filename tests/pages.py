@@ -1,11 +1,12 @@
 """The book's pages, found from its files, so that a new chapter is tested unasked."""
 
 import functools
+import shutil
 from pathlib import Path
 
 import nbformat
 
-from lecture_code._manuscript import Page
+from lecture_code._manuscript import Page, definitions
 
 ROOT = Path(__file__).parents[1]
 HTML = ROOT / "_build/html"
@@ -40,6 +41,21 @@ def cells(path):
 
 def tagged(path, *tags):
     return [cells(path)[index] for index in read(path).tagged(*tags)]
+
+
+def solution_name(task):
+    return task.checker.replace("_exercise", "_solution")
+
+
+def answer(page, task):
+    """The book's solution to a coding exercise, under the name that the stub has."""
+    source = definitions(page.code[task.solution])
+    return source.replace(solution_name(task), task.function)
+
+
+def lend_runtime(folder):
+    """Spare a small book the download that the real one has already made."""
+    shutil.copytree(ROOT / "_build/.runtime", folder / "_build/.runtime")
 
 
 def write_notebook(path, *sources):
