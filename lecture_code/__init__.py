@@ -4,14 +4,6 @@ The models are in `regression`, `networks` and `boltzmann`, and `autodiff` finds
 gradients of new ones. This module holds the warnings that the models share.
 """
 
-__all__ = [
-    "ConditioningWarning",
-    "ConvergenceWarning",
-    "DivergenceWarning",
-    "FitWarning",
-    "SeparationWarning",
-]
-
 
 class FitWarning(UserWarning):
     """A fit returned a result that should not be taken at face value."""

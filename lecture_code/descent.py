@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike
 from lecture_code import _checks, _verdict
 from lecture_code._types import Array, Indices, Matrix, Vector
 
-__all__ = ["History", "Run", "iterate", "momentum_step", "steepest_descent"]
-
 _HISTORY_BYTES = 2**27
 
 

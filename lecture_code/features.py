@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike
 from lecture_code import _checks, _tables
 from lecture_code._types import Array, Matrix, Vector
 
-__all__ = ["affine", "polynomial", "standardise"]
-
 _EPSILON = {"float16": 2.0**-10, "float32": 2.0**-23}
 
 

@@ -5,8 +5,6 @@ from numpy.typing import ArrayLike
 
 from lecture_code._types import Array
 
-__all__ = ["log_sum_exp", "sigmoid", "softmax", "softplus"]
-
 
 def sigmoid(a: ArrayLike) -> Array:
     """The sigma of (2.1): 1 / (1 + exp(-a)), for each element."""

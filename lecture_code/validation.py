@@ -6,8 +6,6 @@ from numpy.typing import ArrayLike
 from lecture_code import _checks, _tables
 from lecture_code._types import Indices, Seed, Vector
 
-__all__ = ["folds", "sandwich_errors", "split"]
-
 
 def split(
     rows: int, *, held_out: float = 0.25, rng: Seed = 0

@@ -24,8 +24,6 @@ from lecture_code.boltzmann.machine import (
     unflatten,
 )
 
-__all__ = ["Draws", "log_conditional", "metropolis_sweep", "sample"]
-
 
 @dataclass(frozen=True)
 class Draws:

@@ -22,8 +22,6 @@ from lecture_code.boltzmann.machine import Machine, draw, visible_probability
 from lecture_code.networks import mlp
 from lecture_code.special import log_sum_exp, softplus
 
-__all__ = ["Fit", "downward", "fit", "log_likelihood", "sample", "unroll", "upward"]
-
 
 @dataclass(frozen=True)
 class Fit:

@@ -35,21 +35,6 @@ from lecture_code.boltzmann.machine import (
 )
 from lecture_code.special import softmax
 
-__all__ = [
-    "bound",
-    "data_statistics",
-    "descent_step",
-    "e_step",
-    "fit",
-    "fit_sampled",
-    "gradient",
-    "m_objective",
-    "m_step",
-    "sampled_data_statistics",
-    "sampled_model_statistics",
-    "scaling_step",
-]
-
 
 def e_step(m: Machine, images: Matrix) -> Matrix:
     """Equation (14.5): q(h) = P(h | v) for each image."""

@@ -21,23 +21,6 @@ from lecture_code.boltzmann.machine import (
 )
 from lecture_code.special import sigmoid, softmax
 
-__all__ = [
-    "conditional",
-    "entropy",
-    "exact_mean",
-    "free_chain",
-    "free_sweep",
-    "gibbs_chain",
-    "gibbs_mean",
-    "gibbs_sweep",
-    "mean_field",
-    "mean_field_free_energy",
-    "mean_field_path",
-    "mean_field_sweep",
-    "most_probable",
-    "posterior",
-]
-
 
 def posterior(m: Machine, image: ArrayLike) -> Array:
     """Equation (13.3): P(h | v) for each row h of `machine.states(m.hidden)`."""

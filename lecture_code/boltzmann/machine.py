@@ -18,28 +18,6 @@ from lecture_code import _checks, _verdict, descent
 from lecture_code._types import Array, Matrix, Seed, Vector
 from lecture_code.special import log_sum_exp, sigmoid, softmax, softplus
 
-__all__ = [
-    "Fit",
-    "Machine",
-    "clamped_scores",
-    "draw",
-    "energy",
-    "features",
-    "flatten",
-    "free_energy",
-    "hidden_field",
-    "hidden_scores",
-    "log_likelihood",
-    "log_partition",
-    "mean_features",
-    "model_statistics",
-    "random_machine",
-    "sample",
-    "states",
-    "unflatten",
-    "visible_probability",
-]
-
 
 @dataclass(frozen=True, init=False, eq=False)
 class Machine:

@@ -29,20 +29,6 @@ from lecture_code.boltzmann.machine import (
 )
 from lecture_code.special import sigmoid
 
-__all__ = [
-    "block_gibbs",
-    "chain",
-    "complete",
-    "contrastive_gradient",
-    "exact_gradient",
-    "fit",
-    "hidden_probability",
-    "persistent_gradient",
-    "reconstruction_error",
-    "sample",
-    "statistics",
-]
-
 _UPDATES = 8000
 _CHEAP_SUM = 2**16
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from lecture_code.networks._network import OUTPUTS, Network, initialise
 
 # A row of targets for each example, with a column for each class: 1 GiB of them.
 _MAX_TARGETS = 2**27
+_Any: TypeAlias = Any
 
 
 def single(
@@ -28,10 +29,10 @@ def single(
 ) -> tuple[Network, Matrix, Matrix, Coding]:
     """The network to start from, the inputs, the targets and their coding."""
     hidden = None if hidden is None else _checks.sizes("hidden", hidden)
-    columns = _tables.columns(x)
     if start is None:
         output = "linear" if output is None else output
         activation = "sigmoid" if activation is None else activation
+        columns = _tables.columns(x)
         x, y, coding = examples(x, y, _checks.choice("output", output, OUTPUTS))
         sizes = (x.shape[1], *((16,) if hidden is None else hidden), y.shape[1])
         units = {"output": output, "activation": activation}
@@ -62,11 +63,7 @@ def checked(start: object, x: ArrayLike) -> Network:
 
 
 def stack(
-    runs: int,
-    x: Any,  # noqa: ANN401
-    y: Any,  # noqa: ANN401
-    start: Network | Sequence[Network] | None,
-    *design: Any,  # noqa: ANN401
+    runs: int, x: _Any, y: _Any, start: _Any, *design: _Any
 ) -> tuple[Network, Array, Array, Sequence[Coding]]:
     """What `single` gives, for several runs, with a first axis that counts them."""
     xs, ys = [x] * runs, [y] * runs
@@ -103,10 +100,9 @@ def examples(
     data set, so it may hold one class alone.
     """
     _tables.aligned(x=x, y=y)
-    x = _checks.inputs("x", x) if start is None else inputs(x, start)
-    x = _checks.scaled("x", x) if whole else x
-    units = None if start is None else start.sizes[-1]
-    given = _checks.targets(y, x=x)
+    size, *_, units = start.sizes if start else (None, None)
+    x = _checks.inputs("x", x, size, start._columns if start else None)
+    given = _checks.targets(y, x=_checks.scaled("x", x) if whole else x)
     matrix, classes = given.reshape(len(given), -1), np.empty(0)
     if output == "softmax" and matrix.shape[1] == 1:
         classes = _classes(matrix, units, whole)
@@ -139,11 +135,6 @@ def examples(
             "pass a network with one for each column or class of y."
         )
     return x, matrix, Coding(given.ndim == 2, classes)
-
-
-def inputs(x: ArrayLike, network: Network) -> Matrix:
-    """A column for each input unit, in the order in which the network learnt them."""
-    return _checks.inputs("x", x, network.sizes[0], network._columns)
 
 
 def _classes(labels: Matrix, units: int | None, whole: bool) -> NDArray[Any]:

@@ -18,14 +18,21 @@ class State:
     def __init__(
         self,
         start: Network,
+        epochs: int | None = None,
+        batch_size: int | None = 32,
         learning_rate: float | Schedule | None = None,
         loss: str | None = None,
         momentum: float | None = None,
         l2: float = 0,
         l1: float = 0,
         l1_step: str = "shrink",
+        replace: bool = False,
         connections: Sequence[Array] | None = None,
+        progress: bool = False,
     ) -> None:
+        self.epochs, self.batch_size = epochs, batch_size
+        self.replace = _checks.flag("replace", replace)
+        self.progress = _checks.flag("progress", progress)
         self.automatic = learning_rate is None
         self.rates = _sgd.rates(1 if learning_rate is None else learning_rate)
         momentum = 0.9 * self.automatic if momentum is None else momentum
@@ -67,7 +74,7 @@ class State:
 @contextmanager
 def progress_bar(shown: bool, total: int, unit: str) -> Iterator[Callable[[], object]]:
     """A function to call after each step. A book that is being built shows no bar."""
-    if not _checks.flag("progress", shown) or os.environ.get(BUILD_VARIABLE):
+    if not shown or os.environ.get(BUILD_VARIABLE):
         yield lambda: None
         return
     from tqdm.auto import tqdm

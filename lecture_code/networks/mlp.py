@@ -139,7 +139,8 @@ class Fit:
 
     def outputs(self, x: ArrayLike) -> Matrix:
         """The output activity, shape (N, K); for classes, their probabilities."""
-        return forward(self.network, _problem.inputs(x, self.network))[-1]
+        x = _checks.inputs("x", x, self.network.sizes[0], self.network._columns)
+        return forward(self.network, x)[-1]
 
     def predict(self, x: ArrayLike) -> NDArray[Any]:
         """The outputs, shaped like the training targets.
@@ -204,9 +205,9 @@ def fit(
     rng = _checks.generator(rng)
     design = hidden, output, activation, scale, rng
     start, x, y, coding = _problem.single(x, y, start, *design)
-    settings = learning_rate, loss, momentum, l2, l1, l1_step, connections
-    state = _training.State(start, *settings)
-    return _train(state, x, y, [coding], rng, epochs, batch_size, replace, progress)[0]
+    settings = epochs, batch_size, learning_rate, loss, momentum, l2, l1, l1_step
+    state = _training.State(start, *settings, replace, connections, progress)
+    return _train(state, x, y, [coding], rng)[0]
 
 
 def fit_many(
@@ -234,9 +235,7 @@ def fit_many(
     hidden = None if hidden is None else _checks.sizes("hidden", hidden)
     design = hidden, output, activation, scale, rng
     start, x, y, codings = _problem.stack(runs, x, y, start, *design)
-    loop = {"epochs": None, "batch_size": 32, "replace": False, "progress": False}
-    chosen = [options.pop(name, default) for name, default in loop.items()]
-    return _train(_training.State(start, **options), x, y, codings, rng, *chosen)
+    return _train(_training.State(start, **options), x, y, codings, rng)
 
 
 def fit_stream(
@@ -261,7 +260,9 @@ def fit_stream(
     if (first := next(source, None)) is None:
         raise ValueError("stream is empty; it must give at least one pair (x, y).")
     start, source = _problem.checked(start, first[0]), chain([first], source)
-    state = _training.State(start, None, loss, momentum or 0, l2, l1)
+    state = _training.State(
+        start, loss=loss, momentum=momentum or 0, l2=l2, l1=l1, progress=progress
+    )
     state.rates = _sgd.rates(learning_rate)
     x, y, coding = _problem.examples(*first, start.output, start, whole=False)
 
@@ -274,7 +275,7 @@ def fit_stream(
         tick()
         return state.parameters.copy()
 
-    with _training.progress_bar(progress, steps, "update") as tick:
+    with _training.progress_bar(state.progress, steps, "update") as tick:
         run = descent.iterate(
             update,
             lambda parameters: float(_objective(state, parameters, x, y)),
@@ -315,14 +316,10 @@ def _train(
     y: Array,
     codings: Sequence[_checks.Coding],
     rng: np.random.Generator,
-    epochs: int | None,
-    batch_size: int | None,
-    redraw: bool,
-    progress: bool,
 ) -> list[Fit]:
     """Equation (10.2), epoch after epoch, for one network or for a stack of them."""
-    start, n, redraw = state.network, x.shape[-2], _checks.flag("replace", redraw)
-    size, count = _sgd.batch_size(batch_size, n)
+    start, n, epochs = state.network, x.shape[-2], state.epochs
+    size, count = _sgd.batch_size(state.batch_size, n)
     usual, warned = max(10, -(-5000 // count)), None
     epochs = usual if epochs is None else _checks.count("epochs", epochs, minimum=0)
     done, recorded = 0, {}
@@ -334,7 +331,7 @@ def _train(
 
     def epoch(_: Vector, t: int) -> Vector:
         nonlocal done
-        for batch in _sgd.batches(x, y, size=size, rng=rng, replace=redraw):
+        for batch in _sgd.batches(x, y, size=size, rng=rng, replace=state.replace):
             _update(state, *batch)
         done = t + 1
         tick()
@@ -344,7 +341,7 @@ def _train(
         recorded[done] = np.ravel(_objective(state, parameters, x, y))
         return float(recorded[done].max())
 
-    with _training.progress_bar(progress, epochs, "epoch") as tick:
+    with _training.progress_bar(state.progress, epochs, "epoch") as tick:
         first = state.parameters.ravel()
         run = descent.iterate(epoch, worst, first, steps=epochs, measure=state.measure)
     steps, runs = run.history.steps, len(codings)

@@ -18,23 +18,6 @@ from lecture_code._types import Array, Indices, Matrix, Schedule, Seed, Vector
 from lecture_code.regression import binary, gaussian
 from lecture_code.special import sigmoid, softplus
 
-__all__ = [
-    "Fit",
-    "GradedFit",
-    "cross_entropy",
-    "cross_entropy_rule",
-    "delta_rule",
-    "fit",
-    "fit_cross_entropy",
-    "fit_delta",
-    "hard_threshold",
-    "mistake_bound",
-    "perceptron_rule",
-    "quadratic_error",
-    "soft_threshold",
-    "soft_threshold_slope",
-]
-
 
 def hard_threshold(a: Array) -> Array:
     """Equation (7.2): 1 where a > 0, and 0 elsewhere."""

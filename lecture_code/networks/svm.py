@@ -17,18 +17,6 @@ from lecture_code import ConvergenceWarning, _checks, _tables, descent
 from lecture_code._types import Array, Indices, Matrix, Vector
 from lecture_code.networks import _dual
 
-__all__ = [
-    "Fit",
-    "Network",
-    "dual_objective",
-    "fit",
-    "gaussian_kernel",
-    "kkt_violation",
-    "linear_kernel",
-    "polynomial_kernel",
-    "primal_objective",
-]
-
 _MAX_ROWS = 10_000
 
 _Kernel: TypeAlias = Callable[[Matrix, Matrix], Matrix]

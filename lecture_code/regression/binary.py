@@ -18,22 +18,6 @@ from lecture_code.regression import _separation
 from lecture_code.regression._basis import Basis, orthonormalise
 from lecture_code.special import sigmoid, softplus
 
-__all__ = [
-    "Fit",
-    "data_statistics",
-    "fit",
-    "fit_descent",
-    "fit_scaling",
-    "gradient",
-    "hessian",
-    "loss",
-    "model_statistics",
-    "newton_step",
-    "probability",
-    "safe_learning_rate",
-    "scaling_step",
-]
-
 _MEASURE = "negative log-likelihood"
 # Newton's method stops once a step gains less than this share of F.
 _SPENT = 1e-11

@@ -14,16 +14,6 @@ from lecture_code import ConvergenceWarning, _checks, _tables
 from lecture_code._types import Array, Matrix, Vector
 from lecture_code.regression._basis import Basis, orthonormalise
 
-__all__ = [
-    "Fit",
-    "data_statistics",
-    "fit",
-    "loss",
-    "model_statistics",
-    "noise_variance",
-    "normal_equations",
-]
-
 # A perfect fit sends sigma to zero, and would take the prior with it.
 _LEAST_NOISE = 1e-12
 

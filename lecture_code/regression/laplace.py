@@ -15,18 +15,6 @@ from lecture_code._types import Array, Indices, Matrix, Vector
 from lecture_code.regression import _simplex
 from lecture_code.regression._basis import Basis, orthonormalise
 
-__all__ = [
-    "Fit",
-    "SubgradientFit",
-    "absolute_error",
-    "balancing_signs",
-    "fit",
-    "fit_subgradient",
-    "loss",
-    "noise_scale",
-    "subgradient",
-]
-
 
 def absolute_error(weights: Vector, phi: Matrix, y: Vector) -> float:
     """Equation (5.4): the sum of absolute residuals, which the best w minimises."""

@@ -16,19 +16,6 @@ from numpy.typing import ArrayLike
 from lecture_code import ConvergenceWarning, _checks, _tables, descent
 from lecture_code._types import Array, Matrix, Seed, Vector
 
-__all__ = [
-    "CERES",
-    "EARTH",
-    "Fit",
-    "elements",
-    "fit",
-    "gauss_newton_step",
-    "position",
-    "separation",
-    "simulate",
-    "sky",
-]
-
 _EPOCH = 21.0
 _MAX_DAYS = 10_000
 # Gauss's constant: the radians that a body at 1 au covers in a day.

@@ -11,8 +11,6 @@ from lecture_code._types import Array, Seed, Vector
 from lecture_code.regression._basis import ILL_CONDITIONED
 from lecture_code.regression.gaussian import _solve
 
-__all__ = ["Fit", "cross_validate", "fit", "line"]
-
 
 def line(x: Vector, y: Vector) -> Vector:
     """Equation (6.7): the best line's intercept and slope, (w_0, w_1)."""

@@ -140,7 +140,7 @@ def test_every_kind_of_fit_has_a_sample():
     kinds = {
         getattr(module, name)
         for module in (*modules, machine, dbn)
-        for name in module.__all__
+        for name in dir(module)
         if name.endswith("Fit")
     }
     assert kinds <= {type(pickle.loads(saved)) for saved, *_ in recorded().values()}
