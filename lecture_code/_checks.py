@@ -149,6 +149,12 @@ def inputs(
     return matrix
 
 
+@may_overflow
+def activation(phi: ArrayLike, labels: Columns, weights: Array) -> Array:
+    """phi @ weights, for the new rows that a fit is asked about."""
+    return within_range(inputs("phi", phi, len(weights), labels) @ weights)
+
+
 def training(name: str, x: ArrayLike, y: ArrayLike) -> tuple[Matrix, Columns]:
     """The inputs of a fit to the targets y, and the labels of their columns."""
     columns = _tables.aligned(**{name: x, "y": y})
@@ -332,9 +338,9 @@ def prior_sd(value: ArrayLike, weights: int) -> Vector | None:
     if value is np.inf:
         return None
     sd = np.asarray(value, dtype=object)
-    if not all(isinstance(item, Real) and float(item) > 0 for item in sd.flat):
+    if not all(isinstance(item, Real) and float(item) >= 1e-150 for item in sd.flat):
         raise ValueError(
-            f"prior_sd is {value!r}; it must be above zero, or np.inf for no prior."
+            f"prior_sd is {value!r}; it must be 1e-150 or more, or np.inf for none."
         )
     if sd.shape not in ((), (weights,)):
         raise ValueError(

@@ -61,6 +61,9 @@ class Labelled(np.lib.mixins.NDArrayOperatorsMixin):
     def __iter__(self) -> Iterator[_Any]:
         return iter(self._array)
 
+    def __bool__(self) -> bool:
+        return bool(self._array)
+
     def __len__(self) -> int:
         return len(self._array)
 

@@ -127,6 +127,7 @@ def test_labels_survive_copying_indexing_and_arithmetic(change):
         lambda phi: phi[np.ix_([4, 2], [0, 3])],
         lambda phi: phi[phi[:, 1] > 0],
         lambda phi: phi[phi > 1],
+        lambda phi: bool(phi[:1, :1] > 1),
         lambda phi: [row.sum() for row in phi],
         lambda phi: np.hstack([phi, phi**2]),
         lambda phi: np.linalg.lstsq(phi, NOISY)[0],

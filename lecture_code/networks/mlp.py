@@ -137,10 +137,11 @@ class Fit:
         past, failed = self.history, self.diverged or self._stalled
         return not failed and _verdict.levelled(past.steps, past.objective)
 
+    @_checks.may_overflow
     def outputs(self, x: ArrayLike) -> Matrix:
         """The output activity, shape (N, K); for classes, their probabilities."""
         x = _checks.inputs("x", x, self.network.sizes[0], self.network._columns)
-        return forward(self.network, x)[-1]
+        return _checks.within_range(forward(self.network, x)[-1])
 
     def predict(self, x: ArrayLike) -> NDArray[Any]:
         """The outputs, shaped like the training targets.

@@ -96,8 +96,8 @@ class Fit:
 
     def predict(self, phi: ArrayLike) -> NDArray[Any]:
         """A label for each row, written as the training labels were."""
-        phi = _checks.inputs("phi", phi, len(self.weights), self._columns)
-        return self._coding.decode(phi @ self.weights > 0)
+        a = _checks.activation(phi, self._columns, self.weights)
+        return self._coding.decode(a > 0)
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class GradedFit:
 
     def predict(self, phi: ArrayLike) -> Array:
         """The unit's output, shaped like the training targets."""
-        a = _checks.inputs("phi", phi, len(self.weights), self._columns) @ self.weights
+        a = _checks.activation(phi, self._columns, self.weights)
         y_hat = a if self.output == "linear" else sigmoid(a)
         return y_hat[:, None] if self._is_column else y_hat
 

@@ -115,8 +115,7 @@ class SubgradientFit:
 
     def predict(self, phi: ArrayLike) -> Array:
         """weights . phi(x) for each row of phi, shaped like the training targets."""
-        phi = _checks.inputs("phi", phi, len(self.weights), self._columns)
-        return phi @ self.weights
+        return _checks.activation(phi, self._columns, self.weights)
 
 
 def fit_subgradient(

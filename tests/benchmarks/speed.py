@@ -1,5 +1,6 @@
 """Each solver beside its peers, interleaved, with the quality that each reaches."""
 
+import statistics
 import time
 import warnings
 
@@ -134,8 +135,8 @@ WORK = {
     "L1 regression, 5,000 × 10": lambda: least_absolute(5000, 10),
     "Backpropagation, 8×8 digits": lambda: backpropagation(datasets.digits(), 32, 40),
     "Backpropagation, MNIST": lambda: backpropagation(datasets.mnist(), 100, 5),
-    "RBM, digits": restricted_machine,
-    "Gaussian-kernel SVM, digits": support_vectors,
+    "RBM, 8×8 digits": restricted_machine,
+    "Gaussian-kernel SVM, 8×8 digits": support_vectors,
 }
 
 
@@ -160,6 +161,7 @@ def seconds(solve, calls):
 
 def rows():
     yield "Work", "Ours", "Fastest peer", "Speed-up"
+    ratios = []
     for title, prepare in WORK.items():
         solvers, quality = prepare()
         with warnings.catch_warnings():
@@ -170,5 +172,6 @@ def rows():
             f"{1000 * times[name]:.3g} ms; {quality(results[name])}"
             for name in (OURS, peer)
         )
-        ratio = times[peer] / times[OURS]
-        yield title, ours, f"{peer}: {theirs}", f"{ratio:.2f}×"
+        ratios.append(times[peer] / times[OURS])
+        yield title, ours, f"{peer}: {theirs}", f"{ratios[-1]:.2f}×"
+    yield "Geometric mean", "", "", f"{statistics.geometric_mean(ratios):.2f}×"

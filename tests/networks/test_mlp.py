@@ -194,6 +194,7 @@ def test_softmax_answers_in_the_coding_of_its_targets():
     ("change", "message"),
     [
         ({"x": np.where(np.arange(40)[:, None] == 7, np.nan, X)}, "NaN in row 7"),
+        ({"x": X * 1e200}, "too large.*rescale"),
         ({"y": np.full(40, np.inf)}, "infinity"),
         ({"x": [], "y": []}, "no rows"),
         ({"y": Y[1:]}, "39 rows"),
@@ -226,6 +227,11 @@ def test_softmax_answers_in_the_coding_of_its_targets():
 def test_bad_input_is_refused_with_its_cause(change, message):
     with pytest.raises(ValueError, match=message):
         mlp.fit(**{"x": X, "y": Y, **change})
+
+
+def test_a_prediction_beyond_floating_point_is_refused():
+    with pytest.raises(ValueError, match="rescale"):
+        mlp.fit(X, Y, (), epochs=50).predict([[1e308, -1e308, 0, 0]])
 
 
 def test_unstandardised_inputs_get_a_warning_from_the_default_rate():

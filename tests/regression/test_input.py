@@ -166,7 +166,9 @@ def test_other_labels_are_refused_with_those_found(name, y, found):
 
 
 @pytest.mark.parametrize("fit", [binary.fit, gaussian.fit])
-@pytest.mark.parametrize("sd", [0, -1, np.nan, None, "1", [1, 1, 1], [[1], [1, 2]]])
+@pytest.mark.parametrize(
+    "sd", [0, -1, 1e-200, np.nan, None, "1", [1, 1, 1], [[1], [1, 2]]]
+)
 def test_a_bad_prior_is_refused(fit, sd):
     with pytest.raises(ValueError, match="^prior_sd"):
         fit(PHI, Y, prior_sd=sd)
@@ -227,7 +229,7 @@ def test_raw_powers_that_have_lost_their_digits_point_to_the_polynomial_fit(name
         FITS[name](phi, np.arange(22) % 2)
 
 
-@pytest.mark.parametrize("name", ["gaussian", "laplace"])
+@pytest.mark.parametrize("name", ["gaussian", "laplace", "subgradient"])
 def test_a_prediction_beyond_floating_point_is_refused(name):
     with pytest.raises(ValueError, match="rescale"):
         FITS[name](PHI, X * 1e90).predict([[1, 1e250]])
