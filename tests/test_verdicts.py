@@ -186,6 +186,14 @@ def test_a_network_names_the_data_whose_scale_defeats_it(x, y, name):
     assert len(caught) == 1
 
 
+def test_several_runs_warn_of_doing_worse_than_a_constant_only_if_all_do():
+    good, bad = (mlp.Network([[[w]]], [[0]]) for w in (1, -1))
+    options = {"runs": 2, "learning_rate": 1e-9, "batch_size": 5}
+    assert not mlp.fit_many(U, U, start=[good, bad], **options)[1].converged
+    with pytest.warns(ConvergenceWarning, match="worse than a constant"):
+        mlp.fit_many(U, U, start=bad, **options)
+
+
 def test_a_network_is_silent_once_the_remedy_is_taken():
     x, y = standardise(7 + U / 8), standardise(U / 2000)
     assert_allclose(mlp.fit(x, y).predict(x), y, atol=0.05)

@@ -56,10 +56,13 @@ def stalled(x: Matrix, y: Matrix, output: str, left: float) -> str | None:
     return _NO_BETTER if left > 1.1 else None
 
 
-def warn(cause: str) -> None:
-    """Give the words of `too_large` or `stalled` as a warning of the right kind."""
-    kind = ConvergenceWarning if cause == _NO_BETTER else ConditioningWarning
-    _checks.warn(cause, kind)
+def warn(*causes: str | None) -> None:
+    """Give one warning, of the right kind, for the runs that had these causes."""
+    if scales := [cause for cause in causes if cause not in (None, _NO_BETTER)]:
+        _checks.warn(str(scales[0]), ConditioningWarning)
+    # Among several starts, some are expected to get stuck.
+    elif all(causes):
+        _checks.warn(_NO_BETTER, ConvergenceWarning)
 
 
 def _advice(name: str, found: str) -> str:

@@ -354,10 +354,9 @@ def _train(
     causes = [
         _diagnosis.stalled(x[k], y[k], start.output, left[k]) for k in range(runs)
     ]
-    # One warning serves all runs.
     judged = descent._judge(run, _verdict.ended_worse(values, plain))
-    if epochs >= usual and not (judged.diverged or warned) and any(causes):
-        _diagnosis.warn(next(filter(None, causes)))
+    if epochs >= usual and not (judged.diverged or warned):
+        _diagnosis.warn(*causes)
     return [
         Fit(
             start.with_parameters(paths[-1, k].copy()),
