@@ -43,5 +43,6 @@ parts:
       - file: book/appendix/reference
       - file: book/appendix/data_sources
       - file: book/appendix/accuracy_and_speed
+      - file: book/appendix/changelog
       - file: book/appendix/contributing
       - file: book/appendix/bibliography

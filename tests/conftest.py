@@ -1,4 +1,11 @@
+from collections import defaultdict
+from itertools import groupby
+
 from hypothesis import HealthCheck, settings
+from nbformat.v4 import new_code_cell
+from nbval.plugin import IPyNbCell, IPyNbFile
+
+from tests.pages import ROOT
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -10,3 +17,32 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("book")
+
+WATCH = """import sys as _sys
+_sys.path.append({root!r})
+from tests.notebooks.rerun import Watch as _Watch
+_watch = _Watch(get_ipython(), {path!r})"""
+CHECK = "_watch.check_that_every_figure_owns_its_data()"
+
+
+def pytest_collection_modifyitems(items):
+    """Give each notebook a first and a last cell, which spares running it again."""
+
+    def cell(notebook, name, source):
+        return IPyNbCell.from_parent(
+            notebook,
+            name=name,
+            cell_num=-1,
+            cell=new_code_cell(source),
+            options=defaultdict(bool),
+        )
+
+    groups = [
+        (parent, [*group]) for parent, group in groupby(items, lambda i: i.parent)
+    ]
+    for parent, group in groups:
+        if isinstance(parent, IPyNbFile):
+            watch = WATCH.format(root=str(ROOT), path=str(parent.path))
+            group.insert(0, cell(parent, "Watch the figures", watch))
+            group.append(cell(parent, "Every figure owns its data", CHECK))
+    items[:] = [item for _, group in groups for item in group]

@@ -1,9 +1,12 @@
+import json
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nbclient import execute
+from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_code.notebook import Exercise, check_example
 
@@ -139,3 +142,11 @@ def test_a_flood_of_printing_is_cut_short_and_costs_nothing(capsys):
         printed = capsys.readouterr().out
         assert printed.startswith("step 0\nstep 1\n") and len(printed) < 5100
         assert printed.endswith("Only the first 5,000 characters are shown.\n")
+
+
+def test_jupyter_shows_a_verdict_once_whether_or_not_it_ends_the_cell():
+    start = "from lecture_code.notebook import check_example as check"
+    cells = [start, "check(abs, -1, expected=1)", "check(abs, -1, expected=1)\nprint()"]
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in [*cells, "pass"]])
+    shown = [json.dumps(cell.outputs) for cell in execute(notebook).cells]
+    assert [outputs.count("lc-verdict") for outputs in shown] == [0, 1, 1, 0]

@@ -17,12 +17,13 @@ def run(source, names):
 
 
 @contextmanager
-def displayed():
+def displayed(also=lambda *things, **options: None):
     """A list of what `lecture_code.notebook` displays in the block."""
     shown = []
 
-    def display(*things, **_):
+    def display(*things, **options):
         shown.extend(things)
+        also(*things, **options)
 
     with (
         mock.patch.object(_sliders, "display", display),

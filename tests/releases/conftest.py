@@ -1,4 +1,4 @@
-"""Each release, unpacked from git. To guard another, add its commit to this list."""
+"""The latest release, unpacked from git. Change the commit when there is another."""
 
 import os
 import subprocess
@@ -8,14 +8,14 @@ import pytest
 
 from tests.pages import ROOT
 
-RELEASES = ["a2a9ded"]
+RELEASE = "d1fd47c"
 
 
-@pytest.fixture(scope="session", params=RELEASES)
-def release(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("release") / request.param
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release") / RELEASE
     archive = folder.with_suffix(".tar")
-    command = ["git", "archive", "--output", archive, request.param]
+    command = ["git", "archive", "--output", archive, RELEASE]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if result.returncode:
         report = pytest.fail if os.environ.get("CI") else pytest.skip

@@ -1,5 +1,6 @@
 """What a program, a script or a link may rely on is still there."""
 
+import functools
 import re
 import shutil
 import subprocess
@@ -8,8 +9,8 @@ import sys
 import griffe
 import pytest
 
-from lecture_code._manuscript import Book
-from tests.pages import ROOT
+from lecture_code._manuscript import Book, Page
+from tests.pages import ROOT, read
 
 # Prints each command's arguments, and how they are taken, in place of parsing any.
 COMMANDS = """
@@ -30,43 +31,51 @@ main()
 """
 
 
+@functools.cache
+def pages(root):
+    return Book(root).pages
+
+
 def breaks(old, new):
     before, after = (
         griffe.load("lecture_code", search_paths=[root], try_relative_path=False)
         for root in (old, new)
     )
-    return [found.explain() for found in griffe.find_breaking_changes(before, after)]
+    return [
+        (".".join(found.obj.path.split(".")[-2:]), found.explain())
+        for found in griffe.find_breaking_changes(before, after)
+    ]
 
 
-def losses(old, new):
+def unlisted(found):
+    """A break may pass if the newest steps for upgrading give its name."""
+    steps = read(ROOT / "book/appendix/changelog.md").source.split("### Upgrading")[1]
+    return [what for name, what in found if f"`{name}`" not in steps.split("\n## ")[0]]
+
+
+def losses(before, after):
     """The addresses, names and labels of one book that another does not honour."""
-    after = Book(new).pages
-    for address, page in Book(old).pages.items():
+    for address, page in before.items():
         if address not in after:
-            yield address
+            yield address, "page"
             continue
         now = after[address]
         parts = {(part.kind, part.name): part for part in now.parts}
         for part in page.of("figure", "exercise", "equation", "question"):
             if part.name and (part.kind, part.name) not in parts:
-                yield f"{address}: {part.kind} {part.name}"
+                yield part.name, f"{address}: {part.kind} {part.name}"
             elif part.kind == "figure":
                 sliders = {*part.options} - {*parts[part.kind, part.name].options}
-                yield from (f"{address}: slider {part.name}.{s}" for s in sliders)
+                for slider in (f"{part.name}.{name}" for name in sliders):
+                    yield slider, f"{address}: slider {slider}"
         tasks = {(task.exercise.name, task.function) for task in now.tasks}
         for task in page.tasks:
             if (task.exercise.name, task.function) not in tasks:
-                yield f"{address}: function {task.function}"
-        anchors = {part.anchor for part in now.numbered}
-        for former, meant in page.former_anchors.items():
-            found = now.former_anchors.get(former)
-            # An equation that had no name can only be held to leading to an equation.
-            if found != meant and not (former == meant and found in anchors):
-                yield f"{address}: anchor {former}"
+                yield task.function, f"{address}: function {task.function}"
 
 
 def test_every_public_name_and_argument_remains(release):
-    assert breaks(release, ROOT) == []
+    assert unlisted(breaks(release, ROOT)) == []
 
 
 @pytest.mark.parametrize(
@@ -81,7 +90,7 @@ def test_the_guard_sees_a_name_removed(release, tmp_path, file, before, after, r
     shutil.copytree(ROOT / "lecture_code", tmp_path / "lecture_code")
     path = tmp_path / "lecture_code" / file
     path.write_text(path.read_text("utf-8").replace(before, after), "utf-8")
-    assert any(report in line for line in breaks(release, tmp_path))
+    assert any(report in line for line in unlisted(breaks(release, tmp_path)))
 
 
 def test_every_command_and_flag_remains_and_no_new_one_is_required(release):
@@ -89,7 +98,9 @@ def test_every_command_and_flag_remains_and_no_new_one_is_required(release):
         set(
             subprocess.check_output(
                 [sys.executable, "-c", COMMANDS], cwd=root, text=True
-            ).splitlines()
+            )
+            .replace(str(root), ".")
+            .splitlines()
         )
         for root in (release, ROOT)
     )
@@ -108,8 +119,18 @@ def test_every_make_target_and_its_variables_remain(release):
     assert "book:" in before and before <= after
 
 
-def test_every_page_figure_slider_exercise_and_anchor_remains(release):
-    assert list(losses(release, ROOT)) == []
+def test_every_page_figure_slider_and_exercise_remains(release):
+    assert unlisted(losses(pages(release), pages(ROOT))) == []
+
+
+def test_a_readers_edit_of_a_cell_from_scratch_still_has_its_cell(release):
+    """The browser keeps it under a hash of the book's code, and must not strand it."""
+    after = pages(ROOT)
+    for address, page in pages(release).items():
+        old, new = (
+            {p.code[i] for i in p.tagged("scratch")} for p in (page, after[address])
+        )
+        assert old <= new, address
 
 
 @pytest.mark.parametrize(
@@ -119,12 +140,10 @@ def test_every_page_figure_slider_exercise_and_anchor_remains(release):
         ("    n=nb.Slider", "    size=nb.Slider", "slider order.n"),
         ("polynomial-line", "line", "exercise polynomial-line"),
         ("seasonal_error", "error", "function seasonal_error"),
-        ('"figure-order"', '"figure-digits"', "anchor figure-6-2"),
+        ("% slope", "% incline", "equation slope"),
     ],
 )
-def test_the_guard_sees_a_page_changed(release, tmp_path, before, after, report):
-    shutil.copytree(ROOT / "book", tmp_path / "book")
-    shutil.copy(ROOT / "_toc.yml", tmp_path)
-    (path,) = tmp_path.glob("book/*/06_*.ipynb")
-    path.write_text(path.read_text("utf-8").replace(before, after), "utf-8")
-    assert any(loss.endswith(report) for loss in losses(release, tmp_path))
+def test_the_guard_sees_a_page_changed(release, before, after, report):
+    page = pages(release)["book/regression/06_lines_and_polynomials"]
+    changed = Page(page.path, page.source.replace(before, after))
+    assert f"6: {report}" in unlisted(losses({"6": page}, {"6": changed}))

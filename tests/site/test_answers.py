@@ -1,12 +1,14 @@
 """A reader's work is kept. Every later edition must read `answers-v1.json`."""
 
 import json
+import random
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.visits import POLYNOMIALS, Cell
+from tests.site.visits import POLYNOMIALS, Cell, violations
 
 pytestmark = pytest.mark.site
 
@@ -14,6 +16,12 @@ SAMPLE = Path(__file__).with_name("answers-v1.json")
 WORK = json.loads(SAMPLE.read_bytes())
 PROGRESS = "book/appendix/progress.html"
 STORED = "() => ({ ...localStorage, mode: 0, theme: 0 })"
+ACT = """([action, key, code, current, file]) => ({
+    type: () => answers.write(key, code, current),
+    set: () => answers.write(key, code === "A" ? undefined : code),
+    pass: () => answers.mark(key, code, true),
+    load: () => answers.load(JSON.stringify(file)),
+})[action]()"""
 
 
 def counts(page):
@@ -72,10 +80,112 @@ def test_a_file_is_imported_whole_or_not_at_all(visit, served):
     expect(page.locator("#lc-notice")).to_have_text("Imported 3 item(s).")
     expect(counts(page)).to_contain_text(["1 of ", "1 of "])
 
-    page.once("dialog", lambda question: question.dismiss())
-    upload(page, good.replace(b"return 1", b"return 2"))
-    expect(page.locator("#lc-notice")).to_have_text("Imported 2 item(s).")
-    assert "return 2" not in str(page.evaluate(STORED))
+
+def test_an_import_loses_nothing_and_names_each_clash(visit, served):
+    page = visit(f"{served}/{PROGRESS}")
+    # For each exercise: the browser's record, the file's, and the code that shows.
+    records = {
+        "far": ({"code": "A", "done": True}, {}, "A"),
+        "choose": ({"code": "A"}, {"code": "B", "done": True}, "B"),
+        "seasons": ({"code": "A", "done": True}, {"code": "B", "done": True}, "A"),
+        "leave-one-out": ({"code": "A"}, {"done": True}, "A"),
+    }
+    for side in (0, 1, 1):
+        page.locator("#lc-notice").evaluate("notice => notice.replaceChildren()")
+        work = {
+            f"exercise/polynomial-{key}": record[side] | {"version": 1}
+            for key, record in records.items()
+        }
+        upload(page, json.dumps(WORK | {"work": work}).encode())
+        expect(page.locator("#lc-notice")).to_contain_text("Imported 4 item(s).")
+        named = page.locator("#lc-notice a").all_text_contents()
+        assert named[-1:] == ["Exercise 6.4"][:side]
+    expect(counts(page)).to_contain_text(["0 of ", "3 of "])
+    page.locator("#lc-notice a").click()
+    cells = [Cell.of(page, f"def {f}") for f in ("slope", "choose", "season", "left_")]
+    for cell, (*_, shown) in zip(cells, records.values(), strict=True):
+        expect(cell.editor).to_have_text(shown)
+    for cell, loser in [(cells[1], "A"), (cells[2], "B")]:
+        cell.restore(re.compile(f"{loser}$"))
+        expect(cell.editor).to_have_text(loser)
+    assert [cell.verdict[:5] for cell in cells] == ["Right", "", "Right", ""]
+
+
+def test_any_order_of_edits_and_imports_keeps_every_passed_answer(visit, served):
+    page, rng = visit(f"{served}/{PROGRESS}"), random.Random(0)
+    for key in (f"exercise/{number}" for number in range(30)):
+        passed, current = set(), None
+        for _ in range(12):
+            code, action = (
+                rng.choice("ABCDE"),
+                rng.choice(["type", "set", "pass", "load"]),
+            )
+            before = page.evaluate("key => answers.get(key)", key)
+            record = {"version": 1, "code": code, "done": rng.random() < 0.5}
+            page.evaluate(
+                ACT, [action, key, code, current, WORK | {"work": {key: record}}]
+            )
+            passed |= (
+                {code}
+                if action == "pass" or action == "load" and record["done"]
+                else set()
+            )
+            after = page.evaluate("key => answers.get(key)", key)
+            was, now = (
+                {
+                    v["code"]: v.get("done")
+                    for v in [r, *r.get("earlier", [])]
+                    if "code" in v
+                }
+                for r in (before, after)
+            )
+            assert {code for code, done in now.items() if done} == passed
+            assert {*was} - {*now} <= ({current} if action == "type" else set())
+            current = after.get("code")
+
+
+def test_a_pass_outlasts_a_slip_a_reset_and_a_reload(visit, served):
+    page = visit(f"{served}/{POLYNOMIALS}")
+    cell = Cell.of(page, "def slope")
+    right = (
+        "def slope(x, y):\n    print('hello')\n    return np.polyfit(x - 1e9, y, 1)[0]"
+    )
+    assert cell.run(right).startswith("Right.") and "hello" in cell.printed
+    cell.editor.press("ControlOrMeta+Home")
+    page.keyboard.press("Space")
+    assert cell.verdict == cell.printed == ""
+    page.keyboard.press("ControlOrMeta+z")
+    assert cell.verdict.startswith("Right.")
+    cell.press("Reset")
+    other = page.context.new_page()
+    other.goto(page.url)
+    Cell.of(other, "def slope").write("newer")
+    page.reload()
+    expect(cell.editor).to_have_text("newer")
+    cell.restore("hello")
+    assert cell.verdict.startswith("Right.")
+    assert violations(page) == []
+    cell.restore("newer")
+    expect(cell.editor).to_have_text("newer")
+    page.goto(f"{served}/{PROGRESS}")
+    expect(counts(page)).to_contain_text(["0 of ", "1 of "])
+
+
+@pytest.mark.parametrize("granted", [False, True])
+def test_lasting_storage_is_asked_for_or_the_export_offered(visit, served, granted):
+    page = visit(f"{served}/{POLYNOMIALS}")
+    page.evaluate(
+        """granted => {
+            navigator.storage.persisted = async () => granted;
+            navigator.storage.persist = async () => (window.asked = true, granted);
+        }""",
+        granted,
+    )
+    cell = Cell.of(page, "def slope")
+    cell.write("mine")
+    cell.press("Check")
+    assert page.evaluate("window.asked")
+    expect(cell.box.get_by_role("button", name="Export")).to_have_count(1 - granted)
 
 
 def test_two_tabs_and_two_books_keep_each_others_work(visit, served):
@@ -95,7 +205,7 @@ def test_two_tabs_and_two_books_keep_each_others_work(visit, served):
 @pytest.mark.parametrize(
     ("error", "report"), [("QuotaExceededError", "full"), ("SecurityError", "refuses")]
 )
-def test_storage_that_fails_is_reported(visit, served, error, report):
+def test_storage_that_fails_is_reported_and_loses_nothing(visit, served, error, report):
     page = visit(f"{served}/{POLYNOMIALS}")
     page.evaluate(
         """name => {
@@ -106,4 +216,9 @@ def test_storage_that_fails_is_reported(visit, served, error, report):
     cell = Cell.of(page, "def slope")
     cell.write("mine")
     expect(cell.box.locator(".lc-notice")).to_contain_text(report)
+    cell.press("Reset")
+    cell.restore("mine")
     expect(cell.editor).to_have_text("mine")
+    with page.expect_download() as download:
+        cell.box.locator(".lc-notice button").click()
+    assert '"code": "mine"' in download.value.path().read_text()

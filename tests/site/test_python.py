@@ -6,46 +6,74 @@ import string
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages import CHAPTERS, HTML, name, read
+from tests.pages import CHAPTERS, HTML, answer, name, read
 from tests.site.visits import PHONE, POLYNOMIALS, Cell, address
 
 pytestmark = pytest.mark.site
 
-TASKS = [
-    pytest.param(path, task, id=f"{path.stem}-{task.exercise.name}")
-    for path in CHAPTERS
-    for task in read(path).tasks
-]
 RIGHT = "def slope(x, y):\n    return np.polyfit(x - x.mean(), y, 1)[0]"
 
 
-@pytest.mark.parametrize(("path", "task"), TASKS)
-def test_on_a_fresh_page_only_the_solution_passes(visit, served, path, task):
-    cell = Cell(visit(address(served, path)).locator(f".lc-cell-{task.stub}"))
-    solution = read(path).code[task.solution]
-    solved = f"{solution}\n{task.function} = {task.function}_solved"
-    assert cell.run(solved).startswith("Right.")
-    assert cell.run(read(path).code[task.stub]).startswith("Not attempted.")
-    mistakes = f"""
-for hint, mistake in {task.checker}.mistakes.items():
-    verdict = {task.checker}.check(mistake)
-    assert verdict.status == "wrong" and hint in verdict.message, (hint, verdict)
-print(hint)
-verdict"""
-    verdict = cell.run(mistakes)
-    assert verdict.startswith("Wrong.") and cell.printed.strip() in verdict
+NUMBER = re.compile(r"-?\d+(?:\.(\d*))?(?:e([-+]\d+))?")
+
+
+def differences(printed, in_book):
+    """The browser rounds differently, so a number's last printed digit may differ."""
+    words, expected = (NUMBER.sub(" # ", text).split() for text in (printed, in_book))
+    if words != expected:
+        return [(printed, in_book)]
+    pairs = zip(NUMBER.finditer(printed), NUMBER.finditer(in_book), strict=True)
+    return [
+        (ours[0], book[0])
+        for ours, book in pairs
+        for place in [10.0 ** (int(book[2] or 0) - len(book[1])) if book[1] else 0]
+        if abs(float(ours[0]) - float(book[0])) > 1.5 * place + 1e-12
+    ]
+
+
+def test_the_comparison_sees_a_changed_number_or_word():
+    assert not differences("error [0.057, 2e-16]", "error [0.056, 0.]")
+    for other in ("order 3, 0.056", "order 4, 0.058", "order 4, -0.056", "or 4, 0.056"):
+        assert differences(other, "order 4, 0.056")
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
-def test_every_cell_from_scratch_runs_and_prints_as_the_book_does(visit, served, path):
-    page = visit(address(served, path))
-    for index in read(path).tagged("scratch"):
+def test_a_chapter_checks_its_exercises_and_prints_as_the_book_does(
+    visit, served, path
+):
+    page, chapter = visit(address(served, path)), read(path)
+    # The exercises come first, and in reverse, so that none leans on an earlier cell.
+    for task in reversed(chapter.tasks):
+        cell = Cell(page.locator(f".lc-cell-{task.stub}"))
+        assert cell.run().startswith("Not attempted.")
+        assert cell.run(answer(chapter, task)).startswith("Right.")
+        verdict = cell.run(f"""
+for hint, {task.function} in {task.checker}.mistakes.items():
+    assert hint in {task.checker}.check({task.function}).message, hint
+print(hint)""")
+        assert verdict.startswith("Wrong.") and cell.printed.strip() in verdict
+    found = []
+    for index in chapter.tagged("scratch"):
         cell = Cell(page.locator(f".lc-cell-{index}"))
         in_book = "".join(cell.box.locator(".cell_output pre").all_text_contents())
         assert cell.run().strip() == "Ran."
-        # Rounding differs in the browser, and a long training run magnifies it.
-        words, expected = (re.findall(r"[a-z]{3,}", t) for t in (cell.printed, in_book))
-        assert words == expected
+        found += differences(cell.printed, in_book)
+    assert found == []
+
+
+def test_the_readers_names_and_printing_cannot_change_a_verdict(visit, served):
+    page = visit(address(served, CHAPTERS[7]))
+    (task, *_), chapter = read(CHAPTERS[7]).tasks, read(CHAPTERS[7])
+    cell, right = Cell(page.locator(f".lc-cell-{task.stub}")), answer(chapter, task)
+    wrong = right.replace("1 / (1 + np.exp(-(", "((sigmoid((")
+    wrong = wrong.replace("w[8:12])))", "w[8:12]))))")
+    backward = "def sigmoid(a): return 1 / (1 + np.exp(a))"
+    assert cell.run(f"{backward}\n{wrong}").startswith("Wrong.")
+    # The second edition's stub ended with this line, and so do the answers stored then.
+    last = f"{task.checker} = None\nprint(training.check({task.function}))"
+    chatty = right.replace("    def E(w):", "    def E(w):\n        print(len(w))")
+    assert cell.run(f"{backward}\n{chatty}\n{last}").startswith("Right.")
+    assert "Only the first 5,000 characters" in cell.printed
 
 
 def test_python_is_fetched_on_first_use_and_data_only_if_used(visit, served):
@@ -72,9 +100,10 @@ def test_an_edit_reaches_later_cells_and_reset_takes_it_back(visit, served):
     last.run()
     assert "test error 0.000" in last.printed
     first.press("Reset")
+    assert last.printed == last.verdict == ""
     last.run()
     assert "order 4, test error 0.056" in last.printed
-    first.press("Undo reset")
+    first.restore("y, y_test = x, x_test")
     expect(first.editor).to_contain_text("y, y_test = x, x_test")
 
 
@@ -84,10 +113,12 @@ def test_faulty_code_is_explained_and_nothing_typed_is_lost(visit, served):
     for code, report in [
         ("x = 1\ndef slope(x, y)\n    pass", "Line 2 of your code: def slope(x, y)"),
         ("a = 1\n\nnp.zeros(3)[7]", "Line 3 of your code: np.zeros(3)[7]"),
-        ("def slope(x, y):\n    return z", "Line 2: return z"),
+        ("def slope(x, y):\n    return z", "Line 2 of your code, in slope: return z"),
         ("def slop(x, y):\n    pass", "needs a function called slope"),
         ("raise SystemExit", "SystemExit"),
-        ("def slope(x, y):\n    while True: print(1)", "over 20,000 characters"),
+        ("def f(): 1 / 0\ndef slope(x, y):\n    f()", "Line 1 of your code, in f"),
+        ("def slope(x, y):\n    fit(x, 0, 1)", "of the book's code, in fit: "),
+        (f"print('x' * 99_999)\n{RIGHT}", "Right."),
         ("print('<img src=x>')\nraise ValueError('<img src=x>')", "<img src=x>"),
     ]:
         assert report in cell.run(code)
@@ -110,6 +141,19 @@ def test_an_endless_loop_can_be_stopped_and_stops_by_itself(visit, served):
         expect(cell.box.locator(".lc-verdict")).to_contain_text(report)
         expect(cell.editor).to_have_text("while True: pass")
     assert cell.run(RIGHT).startswith("Right.")
+
+
+def test_a_late_or_double_press_of_stop_lands_on_nothing_else(visit, served):
+    page = visit(f"{served}/{POLYNOMIALS}")
+    cell = Cell.of(page, "def slope")
+    cell.write("while True: pass")
+    cell.press("Check")
+    cell.box.get_by_role("button", name="Stop").dblclick(delay=50)
+    expect(cell.box.locator(".lc-verdict")).to_contain_text("Stopped")
+    cell.editor.focus()
+    for key in ("Tab", "Tab", "Space", "Space"):
+        page.keyboard.press(key)
+    expect(cell.editor).to_have_text("while True: pass")
 
 
 @pytest.mark.parametrize("file", ["worker.js", "*.wasm", "*.whl", "engel.csv"])
