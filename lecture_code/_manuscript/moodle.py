@@ -15,7 +15,8 @@ def quiz(book: Book) -> bytes:
             # A slash separates categories, and a doubled one stands for itself.
             path = [name.replace("/", "//") for name in (title, page.title)]
             category = SubElement(root, "question", type="category")
-            _text(category, "category", "/".join(["$course$", "top", *path]))
+            # With no prefix such as $course$, it goes in the bank that was chosen.
+            _text(category, "category", "/".join(["top", *path]))
             root.extend(map(_question, questions))
     indent(root)
     return bytes(tostring(root, "utf-8", xml_declaration=True))
@@ -30,7 +31,8 @@ def _question(part: Part) -> Element:
         words = _html(choice.title, inline=True)
         answer = _text(question, "answer", words, format="html", fraction=marks)
         _text(answer, "feedback", _html(choice.text), format="html")
-    options = {"single": "true", "shuffleanswers": "1", "answernumbering": "abc"}
+    # The choices keep their order, since one may be "Neither of these".
+    options = {"single": "true", "shuffleanswers": "0", "answernumbering": "abc"}
     for option, value in options.items():
         SubElement(question, option).text = value
     return question

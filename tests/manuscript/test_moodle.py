@@ -39,13 +39,14 @@ def test_every_question_has_the_elements_that_moodle_requires(tmp_path):
     assert root[0].get("type") == "category"
     categories = root.findall("question[@type='category']/category/text")
     assert len(categories) >= len(CHAPTERS)
-    assert all(category.text.startswith("$course$/") for category in categories)
+    assert all(category.text.startswith("top/") for category in categories)
     questions = root.findall("question[@type='multichoice']")
     cells = [c for path in CHAPTERS for c in json.loads(path.read_bytes())["cells"]]
     assert len(questions) == sum(c["source"].count(":class: question\n") for c in cells)
     for question in questions:
         assert question.findtext("name/text") and question.findtext("single") == "true"
         assert question.findtext("questiontext[@format='html']/text")
+        assert question.findtext("shuffleanswers") == "0"
         answers = question.findall("answer")
         assert sorted(a.get("fraction") for a in answers)[-2:] == ["0", "100"]
         for answer in answers:
@@ -60,7 +61,7 @@ def test_text_stays_text_and_formulas_get_mathjaxs_brackets(tmp_path):
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: a")
     (tmp_path / "_config.yml").write_text("title: Mine")
     category, question = export(tmp_path, "--book", str(tmp_path))
-    assert category.findtext("category/text") == "$course$/top/Mine/A//B"
+    assert category.findtext("category/text") == "top/Mine/A//B"
     assert question.findtext("questiontext/text") == (
         r"<p>Is \(a &lt; b\) &amp; <code>x&lt;y</code>, as there ]]&gt; é?</p>"
     )
