@@ -39,6 +39,7 @@ parts:
       - file: book/appendix/running_the_book
       - file: book/appendix/teaching
       - file: book/appendix/marking
+      - file: book/appendix/marking_in_detail
       - file: book/appendix/projects
       - file: book/appendix/reference
       - file: book/appendix/data_sources

@@ -17,7 +17,10 @@ ALLOWED = {
     "_cli": ({"_course", "_manuscript"}, set()),
     "_course": (
         {"notebook"},
-        {"IPython", "matplotlib", "nbformat", "numpy", "otter", "psutil", "traitlets"},
+        {
+            *("bs4", "cloudpickle", "IPython", "jinja2", "markdown_it", "math_core"),
+            *("mdit_py_plugins", "nbformat", "numpy", "psutil", "traitlets"),
+        },
     ),
     "autodiff": (CORE, {"numpy"}),
     "regression": (CORE, {"numpy"}),

@@ -1,126 +1,121 @@
-"""Mark each file in a folder, and write the marks, feedback and written answers."""
+"""Mark a class, with one student on each core, and write the results."""
 
-import csv
+import hashlib
+import multiprocessing
+import os
+import shutil
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
-from nbformat import NotebookNode
+import psutil
 
-from lecture_code._course import _master, _reports
-from lecture_code._course._handouts import assign
-from lecture_code._course._reports import Result
-from lecture_code._course._running import Job, Limits, run
+from lecture_code._course import (
+    _feedback,
+    _master,
+    _record,
+    _sandbox,
+    _submissions,
+    _table,
+)
+from lecture_code._course._examining import Examiner
+from lecture_code._course._record import Entry, Question, Record
+from lecture_code._course._running import Limits
+from lecture_code._course._submissions import Bundle
 
 
-def mark_folder(marker_path: Path, folder: Path, out: Path, limits: Limits) -> None:
+def mark_class(marker_path: Path, source: Path, out: Path, limits: Limits) -> None:
     marker = _master.read(marker_path)
-    parts = _master.parts(marker)
+    questions = [_question(part) for part in _master.parts(marker)]
     if "lecture_code" not in marker.metadata:
         raise ValueError(
             f"{marker_path} is a master, and lacks your class's numbers. Give the "
             "notebook that `lecture-code handouts` wrote in its folder `marker`."
         )
-    names = _submissions(folder)
     if out.exists() and any(out.iterdir()):
         raise ValueError(
             f"{out} is not empty, and may hold your marks. Use a new folder."
         )
-    if out.resolve().is_relative_to(folder.resolve()):
+    if out.resolve().is_relative_to(source.resolve()):
         raise ValueError(f"{out} is among the submissions. Use a folder outside them.")
-    handout, tests = assign(marker)
-    answers = _reports.WrittenAnswers(parts, handout)
-    (out / "written").mkdir(parents=True)
-    # Excel reads UTF-8 only after this encoding's mark.
-    with (out / "marks.csv").open(
-        "x", encoding="utf-8-sig", errors="backslashreplace", newline=""
-    ) as file:
-        table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        table.writerow(_reports.header(parts))
-        for line, name in enumerate(names, start=2):
-            try:
-                notebook = _submission(folder / name, marker)
-            except (ValueError, OSError) as error:
-                result = Result("not marked", [f"Not marked: {error}"])
-            else:
-                result = _mark(notebook, marker, tests, limits)
-                result.notes += answers.add(name, notebook)
-            table.writerow(_reports.row(name, result, parts, line))
-            file.flush()
-            feedback = out / "feedback" / f"{name}.txt"
-            feedback.parent.mkdir(parents=True, exist_ok=True)
-            text = _reports.feedback(name, result, marker)
-            feedback.write_text(text, "utf-8", "backslashreplace")
-            print(
-                f"{line - 1}/{len(names)} {name!a}: {result.status}, {result.total:g}"
-            )
-    answers.write(out / "written")
-    print(f"Read the answers in {out / 'written'}; add their marks to {file.name}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        bundles = _submissions.bundles(source, Path(scratch))
+        private = [marker_path, source, out, Path(scratch), Path.home()]
+        box = _sandbox.find(limits.megabytes, private)
+        out.mkdir(parents=True, exist_ok=True)
+        # Nothing goes into the folder until the end, so a stopped run can be repeated.
+        (files := Path(scratch) / "files").mkdir()
+        entries = _mark_all(Examiner(marker, box, limits, files), bundles)
+        shutil.copytree(files, out / "written/files")
+
+    title = _master.first_line(marker.cells[0]).lstrip("# ")
+    record = Record(title, questions, _numbered(entries, title))
+    _record.save(record, out)
+    _table.write(record, out / "marks.csv")
+    for entry in entries:
+        path = out / "feedback" / f"{entry.submission}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_feedback.text(record, entry).encode())
+    print(
+        f"Look through the notes in {out / 'marks.csv'}. Then mark the written parts:"
+    )
+    print(f'  lecture-code written "{out}"')
 
 
-def _submissions(folder: Path) -> list[str]:
-    """Every file, but for those that Jupyter and the operating system leave about."""
-    names = sorted(p.relative_to(folder) for p in folder.rglob("*") if p.is_file())
-    litter = {".ipynb_checkpoints", "__MACOSX", ".DS_Store", "Thumbs.db", ".git"}
-    found = [name.as_posix() for name in names if not litter & set(name.parts)]
-    if not found:
-        raise ValueError(
-            f"{folder} is not a folder of submissions. Unzip a zip file first."
-        )
-    return found
+_examiner: Examiner
 
 
-def _submission(path: Path, marker: NotebookNode) -> NotebookNode:
-    notebook = _master.read(path)
-    if not any(cell.source.strip() for cell in notebook.cells):
-        raise ValueError(f"{path.name} is empty.")
-    # Judged by its text, since file names change and some editors drop metadata.
-    text = "\n".join(cell.source for cell in notebook.cells)
-    signs = [_master.first_line(marker.cells[0])]
-    signs += [part.title for part in _master.parts(marker)]
-    titled = _master.first_line(notebook.cells[0]).startswith("# Problem set")
-    if not titled:
-        signs += [f"def {p.function}(" for p in _master.parts(marker) if not p.written]
-    if not any(sign in text for sign in signs):
-        raise ValueError(
-            f"{path.name} is not an answer to this problem set. It begins "
-            f'"{text.strip().splitlines()[0][:80]}".'
-        )
-    return notebook
+def _employ(examiner: Examiner) -> None:
+    """Each process keeps one, so that it makes the tests once."""
+    global _examiner
+    _examiner = examiner
 
 
-def _mark(
-    notebook: NotebookNode, marker: NotebookNode, tests: dict[str, str], limits: Limits
-) -> Result:
-    coding = [part for part in _master.parts(marker) if not part.written]
-    checks = {cell.source for cell in _master.tagged(marker.cells, "check")}
-    cells = {
-        f'Cell {number} ("{_master.first_line(cell)[:40]}")': cell.source
-        for number, cell in enumerate(notebook.cells, start=1)
-        if cell.cell_type == "code" and cell.source not in checks
+def _mark_one(bundle: Bundle) -> list[Entry]:
+    return _examiner.mark(bundle)
+
+
+def _mark_all(examiner: Examiner, bundles: list[Bundle]) -> list[Entry]:
+    # A fork server imports the libraries once for every process. Windows has none.
+    forks = "forkserver" in multiprocessing.get_all_start_methods()
+    context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
+    context.set_forkserver_preload([__name__])
+    cores = getattr(os, "process_cpu_count", os.cpu_count)() or 1
+    room = psutil.virtual_memory().available // (examiner.limits.megabytes * 10**6)
+    workers = max(1, min(cores, room, len(bundles)))
+    entries: list[Entry] = []
+    with ProcessPoolExecutor(workers, context, _employ, (examiner,)) as pool:
+        for done, marked in enumerate(pool.map(_mark_one, bundles), start=1):
+            entries += marked
+            # No name or mark is shown, since the same person may mark the rest blind.
+            print(f"\rMarked the code of {done} of {len(bundles)}.", end="", flush=True)
+    unmarked = sum(entry.status == "not marked" for entry in entries)
+    print(
+        f"\nRows with no notebook to mark: {unmarked}. "
+        f"Extra notebooks from the same student: {len(entries) - len(bundles)}."
+    )
+    return entries
+
+
+def _numbered(entries: list[Entry], title: str) -> dict[str, Entry]:
+    """Candidates' numbers follow no alphabet, and differ from set to set."""
+    keys = [hashlib.sha256(ascii((title, e.submission)).encode()) for e in entries]
+    ranks = sorted(key.digest() for key in keys)
+    return {
+        f"C{ranks.index(key.digest()) + 1:03}": entry
+        for key, entry in zip(keys, entries, strict=True)
     }
-    steps = {f"The test of {part.name}": part for part in coding}
-    sources = {step: tests[part.name] for step, part in steps.items()}
-    outcome = run(Job(cells, sources, [part.function for part in coding]), limits)
 
-    notes = [
-        f"{step} {why}, and was left out." for step, why in outcome.stopped.items()
-    ]
-    for step, (_, error) in outcome.ended.items():
-        if step in cells and error:
-            notes.append(f"{step} raised {error.splitlines()[0][:200]}")
-    seed = marker.metadata["lecture_code"]["seed"]
-    for other in set(_master.SEED.findall("\n".join(cells.values()))) - {str(seed)}:
-        notes.append(
-            f"Its seed is {other}, not {seed}, so its numbers are not the scheme's."
-        )
-    result = Result("interrupted" if outcome.stopped else "marked", notes)
-    for step, part in steps.items():
-        why = outcome.stopped.get(
-            step, "was not tried, since too much had to be stopped"
-        )
-        result.parts[part.name] = outcome.ended.get(step, (0, f"Your function {why}."))
-    missed = [
-        n for n, (_, said) in result.parts.items() if said.startswith("Not attempted")
-    ]
-    if missed:
-        notes.append(f"Not attempted: {', '.join(missed)}.")
-    return result
+
+def _question(part: _master.Part) -> Question:
+    schemes = _master.tagged(part.cells, "scheme")
+    text = [c for c in part.cells if c.cell_type == "markdown" and c not in schemes]
+    return Question(
+        part.name,
+        part.title,
+        part.marks,
+        part.written,
+        [cell.source.removeprefix(f"### {part.title}") for cell in text],
+        "".join(cell.source for cell in schemes),
+    )

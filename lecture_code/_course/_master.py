@@ -18,7 +18,9 @@ from nbformat import NotebookNode
 SEED = re.compile(r"^SEED = (\d+)", re.MULTILINE)
 _HEADING = re.compile(r"### (\d+[a-z])\. .*\(.*?(\d+) marks?\)$", re.MULTILINE)
 _BLANK = re.compile(r"<<(.+?)>>")
-_LARGEST_MB = 50
+_QUESTION = re.compile(r"^\d+\. ", re.MULTILINE)
+LARGEST_MB = 50
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,23 @@ class Part:
         """The name of the function that a coding part asks for."""
         return ast.unparse(_expected(tagged(self.cells, "hidden")[0].source)[-1])
 
+    @property
+    def minutes(self) -> int:
+        """A guess: 25 for a function, and 10 for a question, or 15 if it needs code."""
+        if not self.written:
+            return 25
+        questions = len(_QUESTION.findall(self.cells[0].source)) or 1
+        return questions * (15 if tagged(self.cells, "answer") else 10)
+
+
+def hours(parts: list[Part]) -> float:
+    return round(sum(part.minutes for part in parts) / 30) / 2
+
 
 def read(path: Path) -> NotebookNode:
     """The notebook in a file of any name. A ValueError says why there is none."""
-    if path.stat().st_size > _LARGEST_MB * 1e6:
-        raise ValueError(f"{path.name} is larger than {_LARGEST_MB} MB.")
+    if path.stat().st_size > LARGEST_MB * 1e6:
+        raise ValueError(f"{path.name} is larger than {LARGEST_MB} MB.")
     if not (content := path.read_bytes()).strip():
         raise ValueError(f"{path.name} is empty.")
     try:
@@ -84,19 +98,31 @@ def sections(notebook: NotebookNode) -> list[Part | list[NotebookNode]]:
 
 
 def parts(notebook: NotebookNode) -> list[Part]:
+    """Those that the class was set."""
     found = [part for part in sections(notebook) if isinstance(part, Part)]
     if not found or len({part.name for part in found}) < len(found):
         raise ValueError(
             "a problem set needs parts with different numbers, each headed like "
             '"### 1a. A title (chapter 1, 5 marks)".'
         )
+    if notebook.metadata.get("lecture_code", {}).get("short"):
+        found = [part for part in found if "short" in tags(part.cells[0])]
+        if not found:
+            raise ValueError("no part's heading is tagged `short`.")
     return found
+
+
+def forbids_changes_in_words(marker: NotebookNode, part: Part) -> bool:
+    """A marker's notebook of version 1 has no `unchanged=`, so its text decides."""
+    text = marker.cells[0].source + part.cells[0].source
+    version = marker.metadata.get("lecture_code", {}).get("version", 1)
+    return version == 1 and bool(re.search("Do not change the (arrays|network)", text))
 
 
 def _section(cells: list[NotebookNode]) -> Part | list[NotebookNode]:
     heading = _HEADING.match(cells[0].source)
     if not heading:
-        # Outside a part, otter would leave these in the student's notebook.
+        # Outside a part, these would be left in the student's notebook.
         if tagged(cells, "answer", "scheme", "hidden"):
             raise ValueError(
                 f'"{first_line(cells[0])}" has an answer, a scheme or a test, so it '
@@ -121,9 +147,18 @@ def _section(cells: list[NotebookNode]) -> Part | list[NotebookNode]:
     return part
 
 
-def fill(master: NotebookNode, seed: int) -> NotebookNode:
+def fill(master: NotebookNode, seed: int, *, short: bool = False) -> NotebookNode:
     """Run a master with this seed, and write the results into its text and checks."""
-    notebook, names = copy.deepcopy(master), {"__name__": "__main__"}
+    notebook = copy.deepcopy(master)
+    settings = {"seed": seed, "short": short, "version": _VERSION}
+    notebook.metadata["lecture_code"] = settings
+    asked = parts(notebook)
+    names: dict[str, Any] = {
+        "__name__": "__main__",
+        "HOURS": hours(asked),
+        "MARKS": sum(part.marks for part in asked),
+        "NUMPY": np.__version__,
+    }
     if not any(SEED.search(cell.source) for cell in tagged(notebook.cells, "setup")):
         raise ValueError("no cell tagged `setup` has the line `SEED = 0`.")
     for number, cell in enumerate(notebook.cells, start=1):
@@ -135,7 +170,6 @@ def fill(master: NotebookNode, seed: int) -> NotebookNode:
                 f"cell {number} fails with the seed {seed}: {error!r}. "
                 "If the master runs as it stands, choose another seed."
             ) from error
-    notebook.metadata["lecture_code"] = {"seed": seed}
     return notebook
 
 

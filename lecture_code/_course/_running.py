@@ -1,26 +1,26 @@
-"""Run a submission and otter's tests in a process that can be stopped.
+"""Run a submission in a sandbox, within limits, and put questions to it.
 
-Otter's own runner puts no limit on a cell, and loses every result if its kernel dies.
-Here a cell or test that hangs, crashes or takes too much memory is left out, and the
-rest run again without it.
+A statement that hangs, crashes or takes too much memory is left out, and those before
+it run again in a new sandbox.
 """
 
-import multiprocessing
-import os
-import tempfile
+import json
+import subprocess
 import time
+from concurrent import futures
 from contextlib import suppress
-from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
+from dataclasses import dataclass
 from typing import Any
 
+import cloudpickle
 import psutil
-from IPython.core.interactiveshell import InteractiveShell
-from otter.test_files import ExceptionTestFile
-from traitlets.config import Config
+
+from lecture_code._course._sandbox import Sandbox
+from lecture_code._course._statements import Statement
 
 _MOST_STOPS = 6
-_LONGEST_MESSAGE = 1500
+_MOST_TIME_LIMITS = 20
+_LONGEST_REPLY = 20_000_000
 _SECONDS_TO_START = 300
 
 
@@ -30,132 +30,111 @@ class Limits:
     megabytes: int
 
 
-@dataclass(frozen=True)
-class Job:
-    """Cells and otter's test files, each under the name that a message gives it."""
-
-    cells: dict[str, str]
-    tests: dict[str, str]
-    functions: list[str]
+class Stopped(Exception):
+    """Its message ends a sentence about what was running."""
 
 
-@dataclass
-class Outcome:
-    """The marks and message of each step that ended, and why others did not."""
+class Run:
+    """One submission. Whoever calls `reach` must call `close`."""
 
-    ended: dict[str, tuple[float, str]] = field(default_factory=dict)
-    stopped: dict[str, str] = field(default_factory=dict)
+    def __init__(self, code: list[Statement], box: Sandbox, limits: Limits) -> None:
+        self.code, self.limits, self._box = code, limits, box
+        self.notes: dict[int, str] = {}
+        """What went wrong with each statement, by its place in `code`."""
+        self.stops = 0
+        self._left_out: set[int] = set()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._next = 0
+        self._end = time.monotonic() + _MOST_TIME_LIMITS * limits.seconds
 
+    def reach(self, last: int) -> None:
+        """Run the statements as far as this one."""
+        while not self._process or self._next <= last:
+            if time.monotonic() > self._end:
+                self.stops += 1
+                raise Stopped("was not tried, since the notebook ran for too long")
+            if self.stops >= _MOST_STOPS:
+                raise Stopped("was not tried, since too much had to be stopped")
+            if not self._process:
+                self._start()
+            elif (index := self._next) in self._left_out:
+                self._next += 1
+            else:
+                self._next += 1
+                self._run(index)
 
-def run(job: Job, limits: Limits) -> Outcome:
-    outcome = Outcome()
-    while len(outcome.stopped) < _MOST_STOPS:
-        cells = {k: v for k, v in job.cells.items() if k not in outcome.stopped}
-        done = outcome.stopped.keys() | outcome.ended.keys()
-        tests = {k: v for k, v in job.tests.items() if k not in done}
-        if not tests:
-            break
-        _attempt(Job(cells, tests, job.functions), limits, outcome)
-    return outcome
-
-
-def _attempt(job: Job, limits: Limits, outcome: Outcome) -> None:
-    # A fork server imports the libraries once for the whole class. Windows has none.
-    forks = "forkserver" in multiprocessing.get_all_start_methods()
-    context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
-    context.set_forkserver_preload([__name__, "lecture_code._course._judging"])
-    ours, theirs = context.Pipe()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, ours:
-        child = context.Process(target=_work, args=(job, folder, theirs))
-        child.start()
-        theirs.close()
-        process = psutil.Process(child.pid)
+    def ask(self, *request: object, deadline: float | None = None) -> dict[str, Any]:
+        """Call a function of `_inside`. The student may have written the reply."""
+        deadline = deadline or time.monotonic() + self.limits.seconds
         try:
-            start = _wait(ours, process, Limits(_SECONDS_TO_START, limits.megabytes))
-            if isinstance(start, str):
-                raise OSError(f"before any student's code ran, Python {start}.")
-            for step in [*job.cells, *job.tests]:
-                if isinstance(result := _wait(ours, process, limits), str):
-                    outcome.stopped[step] = result
-                    return
-                outcome.ended[step] = result
-        finally:
-            for member in _family(process):
-                with suppress(psutil.Error):
-                    member.kill()
-            child.join()
+            return self._wait(cloudpickle.dumps(request), deadline)
+        except Stopped:
+            self.stops += 1
+            raise
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            self._box.stop(process)
+            process.wait()
+
+    def _start(self) -> None:
+        process = self._box.start("-m", "lecture_code._course._inside")
+        self._process, self._next = process, 0
+        try:
+            self.ask("start", deadline=time.monotonic() + _SECONDS_TO_START)
+        except Stopped as why:
+            said = process.stderr.read().decode()[-500:] if process.stderr else ""
+            raise OSError(
+                f"before any student's code ran, Python {why}.\n{said}".strip()
+            ) from why
+
+    def _run(self, index: int) -> None:
+        statement = self.code[index]
+        try:
+            error = str(self.ask("run", statement.source).get("error", ""))
+        except Stopped as why:
+            self._left_out.add(index)
+            self.notes[index] = f"{statement.cell} {why}, so a statement was left out."
+        else:
+            if error.strip():
+                first = error.strip().splitlines()[0]
+                self.notes[index] = f"{statement.cell} raised {first[:200]}"
+
+    def _wait(self, request: bytes, deadline: float) -> dict[str, Any]:
+        process = self._process
+        assert process
+        # Only a thread can wait on a pipe on every system. Closing sets it free.
+        with futures.ThreadPoolExecutor(1) as thread:
+            reply = thread.submit(_exchange, process, request)
+            try:
+                while futures.wait([reply], timeout=0.05).not_done:
+                    if time.monotonic() > deadline:
+                        seconds = self.limits.seconds
+                        raise Stopped(f"ran for more than {seconds} seconds")
+                    if _bytes_used(process.pid) > self.limits.megabytes * 1e6:
+                        megabytes = self.limits.megabytes
+                        raise Stopped(f"used more than {megabytes} MB of memory")
+                return reply.result()
+            except BaseException:
+                self.close()
+                raise
 
 
-def _wait(
-    pipe: Connection, process: psutil.Process, limits: Limits
-) -> tuple[float, str] | str:
-    """The marks and message of the step now running, or why it gave none."""
-    deadline = time.monotonic() + limits.seconds
+def _exchange(process: "subprocess.Popen[bytes]", request: bytes) -> dict[str, Any]:
+    assert process.stdin and process.stdout
     try:
-        while not pipe.poll(0.05):
-            if time.monotonic() > deadline:
-                return f"ran for more than {limits.seconds} seconds"
-            if _bytes_used(process) > limits.megabytes * 1e6:
-                return f"used more than {limits.megabytes} MB of memory"
-        return pipe.recv()
-    except (EOFError, OSError):
-        return "crashed"
+        process.stdin.write(request)
+        process.stdin.flush()
+        return dict(json.loads(process.stdout.readline(_LONGEST_REPLY)))
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        raise Stopped("crashed") from error
 
 
-def _family(process: psutil.Process) -> list[psutil.Process]:
-    with suppress(psutil.Error):
-        return [process, *process.children(recursive=True)]
-    return []
-
-
-def _bytes_used(process: psutil.Process) -> int:
+def _bytes_used(pid: int) -> int:
     total = 0
-    for member in _family(process):
-        with suppress(psutil.Error):
-            total += member.memory_info().rss
+    with suppress(psutil.Error):
+        for member in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
     return total
-
-
-class _Shell(InteractiveShell):
-    """IPython, in which `%matplotlib`, `%pip` and `!command` do nothing."""
-
-    def enable_matplotlib(self, gui: object = None) -> tuple[None, str]:
-        return None, "agg"
-
-    def system(self, cmd: str) -> None:
-        pass
-
-
-def _work(job: Job, folder: str, pipe: Connection) -> None:
-    import matplotlib
-
-    os.chdir(folder)
-    os.environ["IPYTHONDIR"] = folder
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):
-        os.dup2(nowhere, stream)
-    matplotlib.use("agg")
-    shell: InteractiveShell = _Shell.instance(
-        config=Config({"HistoryManager": {"enabled": False}})
-    )
-    names = shell.user_ns
-    functions: dict[str, object] = {}
-    pipe.send((0, ""))
-    for source in job.cells.values():
-        result = shell.run_cell(source)
-        error = result.error_before_exec or result.error_in_exec
-        quiet = error is None or isinstance(error, NotImplementedError)
-        message = "" if quiet else f"{type(error).__name__}: {error}"
-        pipe.send((0, message[:_LONGEST_MESSAGE]))
-        # A later `loss = loss(w)` is not to cost the marks for `loss`.
-        functions |= {k: names[k] for k in job.functions if callable(names.get(k))}
-    names.update(functions)
-    for source in job.tests.values():
-        test = ExceptionTestFile.from_string(source)
-        test.run(names)
-        # Otter begins the message with the test's own line, which holds the answers.
-        message = test.test_case_results[0].message.split("\n", 3)[3:]
-        said = "".join(message).removeprefix("AssertionError: ")
-        pipe.send((test.score, said[:_LONGEST_MESSAGE]))
-    # Stay until stopped, so that any process that the student began is found too.
-    pipe.recv()

@@ -1,31 +1,26 @@
-"""Whose work an answer is, and what the commands and the public check say."""
+"""Whose work an answer is, how it crosses from the sandbox, and the public check."""
 
-import sys
+import json
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
 
 from lecture_code import notebook as nb
-from lecture_code._course._judging import require_right
-from tests.course import kit
+from lecture_code._course import _plain
+from lecture_code._course._borrowing import watching
 
-REFERENCE = b"""
-import numpy as np
-from lecture_code import notebook as nb
-def dot(a, b):
-    return a @ b
-def slope(x, y):
-    return dot(x, y) / dot(x, x)
-nb.Exercise(lambda rng: tuple(rng.normal(size=(2, 5))), slope)
-"""
 SKLEARN = "m.LinearRegression(fit_intercept=False).fit(x[:, None], y).coef_[0]"
-RIGHT = "x @ y / (x @ x)"
 
 
-def judge(source, allow=(), forbid=()):
+def borrowed(source, allow=(), forbid=()):
     names = {"__name__": "__main__", "np": np}
     exec(source, names)
-    require_right(names, REFERENCE, earlier=["dot"], allow=allow, forbid=forbid)
+    with watching(allow, forbid) as found:
+        names["slope"](*np.random.default_rng(0).normal(size=(2, 5)))
+    return found
 
 
 @pytest.mark.parametrize(
@@ -45,10 +40,9 @@ def judge(source, allow=(), forbid=()):
     ],
     ids=["renamed", "imported late", "wrapped", "scipy", "statsmodels", "autodiff"],
 )
-def test_a_borrowed_answer_is_refused_unless_the_master_allows_it(source):
-    with pytest.raises(AssertionError, match="does the work that this part asks"):
-        judge(source)
-    judge(source, allow=["sklearn", "lecture_code", "scipy", "statsmodels"])
+def test_a_borrowed_answer_is_noticed_unless_the_master_allows_it(source):
+    assert borrowed(source)
+    assert not borrowed(source, ["sklearn", "lecture_code", "scipy", "statsmodels"])
 
 
 @pytest.mark.parametrize(
@@ -63,34 +57,42 @@ def test_a_borrowed_answer_is_refused_unless_the_master_allows_it(source):
     ],
 )
 def test_data_and_plain_helpers_are_allowed(line):
-    judge(f"def slope(x, y):\n    {line}\n    return {RIGHT}")
+    assert not borrowed(f"def slope(x, y):\n    {line}")
 
 
 def test_a_master_may_forbid_a_helper():
-    source = f"def slope(x, y):\n    f.affine(x)\n    return {RIGHT}"
-    with pytest.raises(AssertionError, match="calls lecture_code.features.affine"):
-        judge(f"import lecture_code.features as f\n{source}", forbid=["lecture_code"])
+    source = "import lecture_code.features as f\nslope = lambda x, y: f.affine(x)"
+    assert borrowed(source, forbid=["lecture_code"]) == ["lecture_code.features.affine"]
 
 
-def test_an_earlier_function_costs_nothing_here_whether_wrong_or_unusual():
-    judge("dot = lambda a, b: 0\nslope = lambda x, y: dot(x, y) / dot(x, x)")
-    judge("dot = lambda p: p[0] @ p[1]\nslope = lambda x, y: dot((x, y)) / dot((x, x))")
+def crossed(value):
+    return _plain.decode(json.loads(json.dumps(_plain.encode(value))))
 
 
-def test_a_renamed_function_is_named():
-    with pytest.raises(AssertionError, match="defines no function `slope`"):
-        judge(f"gradient = lambda x, y: {RIGHT}")
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(
+    st.lists(
+        arrays.arrays(
+            st.sampled_from([float, np.float32, np.int8, bool]),
+            arrays.array_shapes(min_dims=0, min_side=0, max_side=3),
+        ),
+        max_size=3,
+    ).map(tuple)
+)
+def test_numbers_cross_exactly(answer):
+    assert isinstance(after := crossed(answer), tuple)
+    for theirs, ours in zip(answer, after, strict=True):
+        assert ours.shape == theirs.shape
+        np.testing.assert_array_equal(ours, theirs)
+
+
+def test_nothing_but_numbers_crosses():
+    assert crossed(None) is None
+    for value in ("a secret", {"a": 1}, print, (n for n in [1])):
+        assert repr(crossed(value)) == "something other than numbers"
 
 
 def test_a_public_check_compares_with_a_value():
     assert nb.check_example(np.sqrt, [2, 9], expected=[1.41421, 3]).status == "right"
     assert nb.check_example(np.sqrt, [2, 9], expected=[1.41, 3]).status == "wrong"
     assert "Expected: 3\nReturned: 4" in nb.check_example(abs, -4, expected=3).message
-
-
-@pytest.mark.parametrize("words", [["handouts", "a", "b"], ["mark", "a", "b", "c"]])
-def test_without_otter_a_command_names_the_extra(words, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "otter", None)
-    with pytest.raises(SystemExit):
-        kit.command(*words)
-    assert '".[course]"' in capsys.readouterr().err

@@ -5,15 +5,40 @@ import re
 
 import pytest
 
-from lecture_code._course import _master
+from lecture_code._course import _judging, _master
+from lecture_code._course._handouts import handout
 from lecture_code._course._master import tagged, tags
 from tests.course import kit
+from tests.notebooks.mutants import mutants, time_limit
 from tests.notebooks.running import run
 from tests.pages import MASTERS, name
 
-pytestmark = pytest.mark.parametrize("master", MASTERS, ids=name)
+pytestmark = [
+    pytest.mark.parametrize("master", MASTERS, ids=name),
+    pytest.mark.xdist_group("course"),
+]
 SEEDS = (1, 2027)
-TAGS = {"setup", "answer", "check", "hidden", "scheme", "marker"}
+TAGS = {"setup", "answer", "check", "hidden", "scheme", "marker", "short"}
+# Each gives the solution's own answers, on any input that the question allows for.
+HARMLESS = {
+    "for phi, label in zip(Phi, labels, strict=False):",
+    "z = np.where(a1 >= 0, a1, alpha * a1)",
+    "return moved * kept / np.where(lengths > 0, lengths, 2)",
+    # These numbers are all 1 or -1.
+    "violates = y[i] * (K[i] @ (alpha / y)) < 1",
+    "evidence = np.log((1 - epsilon) / epsilon) / (2 * v - 1)",
+    "records.append(votes[1:-1, 1:-1] >= 0)",
+    "records.append(votes[1:-1, 1:-1] > -1)",
+    # A random number never equals the probability.
+    "on = numbers[r, c] <= sigmoid(evidence[r, c] + kappa * around)",
+    # The factor cancels, and these questions do not ask for a guard against overflow.
+    "e = np.exp(a2 + a2.max(axis=1, keepdims=True))",
+    "e = np.exp(a2 - a2.min(axis=1, keepdims=True))",
+    "shares = np.exp(logs + logs.max())",
+    "shares = np.exp(logs - logs.min())",
+    "pi, mu = (np.full(K, 1 * K), start)",
+    "pi, mu = (np.full(K, 2 / K), start)",
+}
 
 
 def test_a_master_has_100_marks_and_a_scheme_that_adds_up(master):
@@ -34,75 +59,78 @@ def test_a_master_has_100_marks_and_a_scheme_that_adds_up(master):
         assert all(t in TAGS or t.startswith(("allow:", "forbid:")) for t in tags(cell))
 
 
+def test_each_listed_mistake_gets_its_hint_and_no_other_slip_passes(master):
+    for test in _judging.tests(_master.read(master)):
+        exercise = test.exercise
+        assert exercise.mistakes, f"{test.part.name} lists no mistake"
+        for hint, mistake in exercise.mistakes.items():
+            verdict = exercise.check(mistake)
+            assert verdict.status == "wrong" and hint in verdict.message
+        for line, source in mutants(tagged(test.part.cells, "answer")[0].source):
+            exec(source, names := dict(exercise.expected.__globals__))
+            with time_limit(2):
+                verdict = exercise.check(names[test.part.function])
+            assert verdict.status == "wrong" or line in HARMLESS, line
+
+
+def test_a_test_forbids_changes_just_where_its_question_does(master):
+    notebook = _master.read(master)
+    for test in _judging.tests(notebook):
+        text = notebook.cells[0].source + test.part.cells[0].source
+        written = "unchanged=True" in tagged(test.part.cells, "hidden")[0].source
+        assert written == ("Do not change" in text), test.part.name
+
+
+def test_the_short_selection_takes_three_hours_and_needs_no_other_part(master):
+    notebook = _master.read(master)
+    every = _master.parts(notebook)
+    notebook.metadata["lecture_code"] = {"short": True}
+    kept = _master.parts(notebook)
+    assert _master.hours(kept) == 3
+    text = "\n".join(cell.source for cell in handout(notebook).cells)
+    code = "\n".join(c.source for p in kept for c in tagged(p.cells, "answer"))
+    for part in every:
+        assert bool(re.search(rf"\b{part.name}\b", text)) == (part in kept), part.name
+        if not part.written and part not in kept:
+            assert f"{part.function}(" not in text + code
+    for problem in re.findall(r"[Pp]roblem (\d)", text):
+        assert f"## Problem {problem}." in text
+
+
 @pytest.mark.site
-def test_solutions_earn_every_mark_and_stubs_and_mistakes_earn_none(master, tmp_path):
-    student, marker = kit.handouts(master, SEEDS[0])
-    coding = [p for p in _master.parts(_master.read(marker)) if not p.written]
-    names, hints = {}, {}
-    for cell in tagged(_master.read(marker).cells, "setup"):
-        exec(cell.source, names)
-    for part in coding:
-        for cell in tagged(part.cells, "answer"):
-            exec(cell.source, names)
-        (hidden,) = tagged(part.cells, "hidden")
-        hints[part.name] = list(run(hidden.source, names).mistakes)
-        assert hints[part.name], f"{part.name} lists no mistake"
-
-    # Submission k makes the k-th mistake of every part that lists so many.
-    files = {"right.ipynb": kit.solved(master, SEEDS[0])}
-    files["stubs.ipynb"] = _master.read(student)
-    rounds = range(max(map(len, hints.values())))
-    for k in rounds:
-        wrong = [p for p in coding if k < len(hints[p.name])]
-        cells = [mistaken(_master.read(marker), p, k) for p in wrong]
-        files[f"{k}.ipynb"] = kit.solved(master, SEEDS[0], *cells)
+def test_solutions_earn_every_mark_and_stubs_earn_none(master, tmp_path):
+    student, marker = paths = kit.handouts(master, SEEDS[0])
+    files = {"right.ipynb": kit.solved(paths), "stubs.ipynb": _master.read(student)}
     rows = kit.mark(marker, tmp_path, files)
-
     assert {row["status"] for row in rows.values()} == {"marked"}
     assert "raised" not in rows["right.ipynb"]["notes"] + rows["stubs.ipynb"]["notes"]
-    for part in coding:
-        assert rows["right.ipynb"][part.name] == str(part.marks)
-        assert rows["stubs.ipynb"][part.name] == "0"
-        for k in rounds:
-            hint = hints[part.name][k : k + 1]
-            feedback = (tmp_path / f"out/feedback/{k}.ipynb.txt").read_text("utf-8")
-            assert rows[f"{k}.ipynb"][part.name] == str(0 if hint else part.marks)
-            assert all(text in feedback for text in hint), hint
-
-
-def mistaken(marker, part, k):
-    """A cell that makes a part's function its k-th listed mistake."""
-    coding = [c for p in _master.parts(marker) if not p.written for c in p.cells]
-    known = [*tagged(marker.cells, "setup"), *tagged(coding, "answer")]
-    *body, last = ast.parse(tagged(part.cells, "hidden")[0].source).body
-    source = "\n".join([*(cell.source for cell in known), *map(ast.unparse, body)])
-    return (
-        f"ours = {{}}\nexec({source!r}, ours)\n"
-        f"{part.function} = [*eval({ast.unparse(last)!r}, ours).mistakes.values()][{k}]"
-    )
+    coding = [p for p in _master.parts(_master.read(marker)) if not p.written]
+    assert [rows["right.ipynb"][p.name] for p in coding] == [
+        str(part.marks) for part in coding
+    ]
+    missed = f"Not attempted: {', '.join(part.name for part in coding)}."
+    assert rows["stubs.ipynb"]["code"] == "0" and missed in rows["stubs.ipynb"]["notes"]
 
 
 @pytest.mark.site
-def test_another_seed_has_other_numbers_and_full_marks(master, tmp_path):
-    first, second = ([*map(_master.read, kit.handouts(master, s))] for s in SEEDS)
-    for who, tag in [(0, "setup"), (1, "scheme")]:
-        one, other = (
-            [c.source for c in tagged(n[who].cells, tag)] for n in (first, second)
-        )
+def test_a_short_set_with_another_seed_has_other_numbers(master):
+    first = _master.read(kit.handouts(master, SEEDS[0])[1])
+    student, second = map(_master.read, kit.handouts(master, SEEDS[1], "--short"))
+    for tag in ("setup", "scheme"):
+        one, other = ([c.source for c in tagged(n.cells, tag)] for n in (first, second))
         assert one != other
-    files = {"right.ipynb": kit.solved(master, SEEDS[1])}
-    rows = kit.mark(kit.handouts(master, SEEDS[1])[1], tmp_path, files)
-    coding = [part for part in _master.parts(second[1]) if not part.written]
-    assert rows["right.ipynb"]["code"] == str(sum(part.marks for part in coding))
+    text = "\n".join(cell.source for cell in student.cells)
+    marks = sum(map(int, re.findall(r"(?m)^### .* (\d+) marks\)$", text)))
+    assert marks < 100 and f"carries {marks} marks. We estimate 3 hours" in text
 
 
 @pytest.mark.site
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_public_checks_pass_solutions_and_await_stubs(master, seed):
-    handout = _master.read(kit.handouts(master, seed)[0])
+@pytest.mark.parametrize("how", [SEEDS[:1], (SEEDS[1], "--short")])
+def test_the_public_checks_pass_solutions_and_await_stubs(master, how):
+    paths = kit.handouts(master, *how)
     for notebook, status in [
-        (kit.solved(master, seed), "right"),
-        (handout, "not attempted"),
+        (kit.solved(paths), "right"),
+        (_master.read(paths[0]), "not attempted"),
     ]:
         names = {}
         for cell in notebook.cells:
@@ -121,7 +149,6 @@ def test_a_handout_holds_no_answer_scheme_or_hidden_test(master):
         "Model answer",
         "Exercise(",
         "<<",
-        "import otter",
         "_course",
     ):
         assert word not in text

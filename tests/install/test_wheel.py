@@ -1,6 +1,5 @@
 """A lecturer's afternoon, with the site's wheel, outside the checkout."""
 
-import csv
 import os
 import re
 import shutil
@@ -56,7 +55,7 @@ def run(folder):
 
     uv, (wheel,) = (sys.executable, "-m", "uv"), HTML.glob("*.whl")
     run(*uv, "venv", "--python", sys.executable, "env")
-    run(*uv, "pip", "install", "--python", "env/bin/python", f"{wheel}[course]")
+    run(*uv, "pip", "install", "--python", "env/bin/python", wheel)
     return run
 
 
@@ -150,24 +149,17 @@ def test_withheld_solutions_are_nowhere_and_checks_remain(site, folder):
 def test_a_handout_from_a_clones_master_is_marked_as_it_deserves(run, folder):
     master, marker = MASTERS[0], folder / "set/marker" / MASTERS[0].name
     run("lecture-code", "handouts", master, "set", "--seed", "1")
-    wrong = "def count_gradient(*_): return 0", "def window_features(*_): return 0"
+    paths = folder / "set/student" / master.name, marker
+    wrong = "def window_features(*_): return 0"
     work = {
-        "right": kit.solved(master, 1),
-        "partly": kit.solved(master, 1, *wrong),
-        "empty": nbformat.read(folder / "set/student" / master.name, 4),
-        "hangs": kit.solved(master, 1, "def count_gradient(*_):\n  while True: pass"),
+        "right": kit.solved(paths),
+        "partly": kit.solved(paths, window_features=wrong),
     }
     (folder / "work").mkdir()
     for name, notebook in work.items():
         nbformat.write(notebook, folder / "work" / f"{name}.ipynb")
-    run("lecture-code", "mark", marker, "work", "marks", "--timeout", "5")
-    with (folder / "marks/marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.reader(file))[1:]
-    marks = {row[0].removesuffix(".ipynb"): (row[1], row[9]) for row in rows}
-    # The headings give 47 marks for code, with 7 and 6 for those two functions.
-    assert marks == {
-        "right": ("marked", "47"),
-        "partly": ("marked", "34"),
-        "empty": ("marked", "0"),
-        "hangs": ("interrupted", "40"),
-    }
+    run("lecture-code", "mark", marker, "work", "marks", PATH=kit.only_bubblewrap())
+    rows = kit.table(folder / "marks/marks.csv")
+    # The headings give 47 marks for code, with 6 for that function.
+    assert [rows[f"{name}.ipynb"]["code"] for name in work] == ["47", "41"]
+    run("python", "-c", "import lecture_code._course._page")  # It reads a template.

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.pages import CHAPTERS, ROOT, read
+from lecture_code._course import _master
+from tests.pages import CHAPTERS, MASTERS, ROOT, name, read
 
 APPENDIX = ROOT / "book/appendix"
 WEEKS = re.findall(
@@ -35,6 +36,21 @@ def test_a_week_takes_its_cores_own_times_and_sets_exercises_on_them(week):
     texts = ["\n".join(cell.source for cell in page.cells) for page in pages]
     on_the_core = [re.search(r"(?s)### On the core(.*?)\n### ", t)[1] for t in texts]
     assert {*exercises} <= {*re.findall(r":enumerator: (\S+)", "".join(on_the_core))}
+
+
+@pytest.mark.parametrize("master", MASTERS, ids=name)
+def test_the_manual_gives_each_sets_time_marks_and_selection(master):
+    parts = _master.parts(_master.read(master))
+    short = [part for part in parts if "short" in _master.tags(part.cells[0])]
+    cells = [
+        f"{_master.hours(parts):g}",
+        str(sum(part.marks for part in parts if not part.written)),
+        ", ".join(part.name for part in short),
+        str(sum(part.marks for part in short)),
+    ]
+    lines = (APPENDIX / "marking.md").read_text("utf-8").splitlines()
+    (row,) = (line for line in lines if line.startswith(f"| `{master.stem}`"))
+    assert row.endswith(f"| {' | '.join(cells)} |")
 
 
 def test_each_brief_starts_with_the_data_that_it_describes():
