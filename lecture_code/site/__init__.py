@@ -95,6 +95,7 @@ def _read_edition(app: Sphinx, docname: str, source: list[str]) -> None:
 def _finish_site(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         _freshness.remove_cut_pages(app)
+        _freshness.remove_old_runtime(app)
         _downloads.write(app)
         _slides.write_index(app)
         _search.write(app)

@@ -58,6 +58,15 @@ def remove_cut_pages(app: Sphinx) -> None:
         shutil.rmtree(frames_folder(app, name), ignore_errors=True)
 
 
+def remove_old_runtime(app: Sphinx) -> None:
+    """Sphinx adds static files and never takes one away, such as an older NumPy."""
+    if fetched := runtime(app):
+        static = Path(app.outdir, "_static")
+        for file in files(static / "runtime"):
+            if not (fetched / file.relative_to(static)).exists():
+                file.unlink()
+
+
 def pages_without_frames(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
     """Frames are written as a page is read, so a cleaned site must read it again."""
     return [

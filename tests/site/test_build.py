@@ -103,7 +103,9 @@ def test_a_build_runs_only_what_has_changed_and_is_never_stale(tmp_path):
     assert runs() == 0 and len(list(site.glob("_frames/book/index/*"))) == 3
     with (package / "notebook/_style.py").open("a") as style:
         style.write("MODEL = '#123456'")
+    (older := site / "_static/runtime/python/numpy-1.0-py3-none-any.whl").touch()
     assert runs() == 1 and "#123456" in (site / "book/index.html").read_text("utf-8")
+    assert not older.exists()
 
 
 def test_without_the_runtime_a_site_builds_and_says_how_to_run_exercises(
