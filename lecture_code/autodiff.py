@@ -7,7 +7,8 @@ input's share of it. Plain numbers and arrays are constants, and get no link.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partialmethod
 from heapq import heappop, heappush
 from typing import Any, TypeAlias
 
@@ -18,42 +19,60 @@ from numpy.typing import ArrayLike
 from lecture_code import _checks, special
 from lecture_code._types import Array
 
-__all__ = [
-    "Tensor",
-    "convolve",
-    "cross_entropy",
-    "exp",
-    "grad",
-    "linear",
-    "log",
-    "max_pool",
-    "relu",
-    "sigmoid",
-    "softplus",
-    "tanh",
-]
-
 _Operand: TypeAlias = "Tensor | ArrayLike"
 _Rule: TypeAlias = Callable[[Array], Array]
 _Axes: TypeAlias = int | tuple[int, ...] | None
+_TESTS = np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal
+_ARITHMETIC: dict[np.ufunc, str] = {np.add: "add", np.subtract: "sub"}
+_ARITHMETIC |= {np.multiply: "mul", np.divide: "truediv", np.matmul: "matmul"}
+
+
+def _in_place(name: str) -> Callable[[Tensor, _Operand], Tensor]:
+    def method(x: Tensor, other: _Operand) -> Tensor:
+        result = getattr(x, f"__{name}__")(other)
+        is_shift = name in ("add", "sub") and not isinstance(other, Tensor)
+        if is_shift and not x._links and result.shape == x.shape:
+            x._array = result._array  # Its slope is 1, so the links to x still hold.
+            return x
+        x._outdated = True  # NumPy would change x under all its names, and we cannot.
+        return result
+
+    return method
 
 
 class Tensor:
     """An array that remembers how it was computed.
 
-    It has `+`, `-`, `*`, `/`, `@`, a constant power, `abs` and indexing, as in NumPy.
+    It has `+`, `-`, `*`, `/`, `@`, a constant power, `abs`, indexing and comparisons,
+    as in NumPy. Train a tensor that you made with `w -= step`: unlike `w = w - step`,
+    that changes `w` itself, and adds nothing to the record.
     """
 
-    value: Array
-    """The numbers. They are read-only, since the rules will need them as they were."""
     grad: Array | None = None
-    """The derivative from the latest `backward` that reached it; also read-only."""
+    """The derivative from the latest `backward` that reached it; read-only."""
     _links: tuple[tuple[Tensor, _Rule], ...] = ()
     _depth = 0  # The longest chain of operations that led here.
-    __array_ufunc__ = None  # So NumPy leaves `array * tensor` to the tensor.
+    _watchers: frozenset[Callable[[Tensor], None]] = frozenset()  # See `grad`.
+    _outdated = False  # Whether `+=` or the like made another tensor in its place.
+    __pandas_priority__ = 5000  # So pandas leaves `series * tensor` to the tensor.
 
     def __init__(self, value: ArrayLike) -> None:
-        self.value = _frozen(_checks.numbers("value", value).copy())
+        self.value = value
+
+    @property
+    def value(self) -> Array:
+        """The numbers. They are read-only, since the rules need them as they were."""
+        for watcher in self._watchers:
+            watcher(self)
+        return _value(self)
+
+    @value.setter
+    def value(self, value: ArrayLike) -> None:
+        self._array = _frozen(_checks.numbers("value", value).copy())
+
+    def detach(self) -> Array:
+        """The `value`, when you mean it as a constant. Inside `grad`, use this."""
+        return _value(self)
 
     def backward(self) -> None:
         """Set `grad` in each tensor that this number came from.
@@ -80,65 +99,65 @@ class Tensor:
     @property
     def shape(self) -> tuple[int, ...]:
         """The shape of `value`, and of `grad`."""
-        return self.value.shape
+        return self._array.shape
 
     @property
     def T(self) -> Tensor:
         """The transpose."""
-        return _record(self.value.T, (self, lambda g: g.T))
+        return _record(_value(self).T, (self, lambda g: g.T))
 
     def reshape(self, *shape: Any) -> Tensor:  # noqa: ANN401
         """The same numbers in another shape."""
-        a = self.value
+        a = _value(self)
         return _record(a.reshape(*shape), (self, lambda g: g.reshape(a.shape)))
 
     def sum(self, axis: _Axes = None, *, keepdims: bool = False) -> Tensor:
         """The sum along some axes. Each term gets a copy of g."""
-        total, ones = self.value.sum(axis, keepdims=True), np.ones(self.shape)
+        total, ones = _value(self).sum(axis, keepdims=True), np.ones(self.shape)
         result = _record(total, (self, lambda g: g * ones))
         return result if keepdims else result.reshape(total.squeeze(axis).shape)
 
     def mean(self, axis: _Axes = None, *, keepdims: bool = False) -> Tensor:
         """The mean along some axes."""
         total = self.sum(axis, keepdims=keepdims)
-        return total * (total.value.size / self.value.size)
+        return total * (_value(total).size / _value(self).size)
 
     def __getitem__(self, index: Any) -> Tensor:  # noqa: ANN401
         def rule(g: Array) -> Array:  # An entry that was picked twice gets a sum.
             return np.bincount(k.flat, g.flat, a.size).reshape(a.shape).astype(float)
 
-        a = self.value
+        a = _value(self)
         k = np.array(np.arange(a.size).reshape(a.shape)[index])
         return _record(a[index], (self, rule))
 
     def __add__(self, other: _Operand) -> Tensor:
-        a, b = self.value, _value(other)
+        a, b = _value(self), _value(other)
         return _record(a + b, (self, lambda g: g), (other, lambda g: g))
 
     def __mul__(self, other: _Operand) -> Tensor:
-        a, b = self.value, _value(other)
+        a, b = _value(self), _value(other)
         return _record(a * b, (self, lambda g: g * b), (other, lambda g: g * a))
 
     def __pow__(self, power: float) -> Tensor:
-        a, p = self.value, _checks.numbers("power", power)
+        a, p = _value(self), Tensor(power).value
         # The power 0 has slope 0, even at a = 0, where a ** -1 is infinite.
         return _record(a**p, (self, lambda g: g * p * a ** np.where(p, p - 1, 0)))
 
     def __abs__(self) -> Tensor:
-        return self * np.sign(self.value)
+        return self * np.sign(_value(self))
 
     def __neg__(self) -> Tensor:
         return self * -1
 
     def __sub__(self, other: _Operand) -> Tensor:
-        a, b = self.value, _value(other)
+        a, b = _value(self), _value(other)
         return _record(a - b, (self, lambda g: g), (other, lambda g: -g))
 
     def __rsub__(self, other: _Operand) -> Tensor:
         return -self + other
 
     def __truediv__(self, other: _Operand) -> Tensor:
-        a, b = self.value, _value(other)
+        a, b = _value(self), _value(other)
         return _record(a / b, (self, lambda g: g / b), (other, lambda g: -g * a / b**2))
 
     def __rtruediv__(self, other: _Operand) -> Tensor:
@@ -150,23 +169,45 @@ class Tensor:
     def __rmatmul__(self, other: _Operand) -> Tensor:
         return _matmul(other, self)
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__, __rmul__, __hash__ = __add__, __mul__, object.__hash__
+    __iadd__, __isub__, __imul__ = map(_in_place, ("add", "sub", "mul"))
+    __itruediv__, __ipow__, __imatmul__ = map(_in_place, ("truediv", "pow", "matmul"))
+    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(partialmethod, _TESTS)
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return (self[k] for k in range(len(self._array)))
 
     def __array__(self, *_: object, **__: object) -> Array:
         raise TypeError(
-            "NumPy cannot record what it does to a Tensor. Use the operations of "
-            "autodiff, or take .value if you need no derivative."
+            "Neither NumPy nor another grad can record what it does to a Tensor. Use "
+            "the operations of autodiff, or .detach() if you need no derivative."
         )
 
+    __array_function__ = __array__
+
+    def __array_ufunc__(self, f: np.ufunc, how: str, *x: _Operand, **k: int) -> object:
+        """NumPy calls this for `array * tensor`, and also for `np.exp(tensor)`."""
+        if (how, k) == ("__call__", {}) and f in _TESTS:
+            return f(*map(_value, x))
+        if (how, k) == ("__call__", {}) and f in _ARITHMETIC and x[1] is self:
+            return getattr(self, f"__r{_ARITHMETIC[f]}__")(x[0])
+        return self.__array__()
+
     def __bool__(self) -> bool:
-        return bool(self.value)
+        return bool(_value(self))
 
     def __repr__(self) -> str:
-        return f"Tensor({np.array2string(self.value, prefix='Tensor(')})"
+        return f"Tensor({np.array2string(_value(self), prefix='Tensor(')})"
 
 
 def _value(x: _Operand) -> Array:
-    return (x if isinstance(x, Tensor) else Tensor(x)).value
+    x = x if isinstance(x, Tensor) else Tensor(x)
+    if x._outdated:
+        raise ValueError(
+            "An operator such as *= has replaced this tensor. To train w, write "
+            "w -= array, where w = Tensor(...); otherwise write a = a * b in full."
+        )
+    return x._array
 
 
 def _frozen(array: Array) -> Array:
@@ -178,9 +219,10 @@ def _frozen(array: Array) -> Array:
 def _record(value: Array, *links: tuple[_Operand, _Rule]) -> Tensor:
     """The result of an operation, linked to those of its inputs that are tensors."""
     result = object.__new__(Tensor)
-    result.value = _frozen(value)
+    result._array = _frozen(value)
     result._links = tuple((x, rule) for x, rule in links if isinstance(x, Tensor))
     result._depth = 1 + max((x._depth for x, _ in result._links), default=0)
+    result._watchers = frozenset().union(*(x._watchers for x, _ in result._links))
     return result
 
 
@@ -325,18 +367,25 @@ def grad(function: Callable[..., Tensor]) -> Callable[..., Any]:
     """The gradient of `function` with respect to its first argument, as in JAX.
 
     That argument is an array or a dict of arrays, and the gradient has the same form.
+    Only the result's `value` may be read on the way. For any other, use `detach`.
     """
 
     def gradient(weights: ArrayLike | Mapping[Any, ArrayLike], *data: object) -> object:
         if not isinstance(weights, Mapping):
             return grad(lambda w: function(w[0], *data))({0: weights})[0]
         tensors = {name: Tensor(w) for name, w in weights.items()}
-        if not isinstance(result := function(tensors, *data), Tensor):
+        taken: list[Tensor] = []
+        for tensor in tensors.values():
+            tensor._watchers = frozenset([taken.append])
+        result = function(dict(tensors), *data)
+        # An array taken out on the way has no links, so its share would be lost.
+        if not isinstance(result, Tensor) or any(t is not result for t in taken):
             raise ValueError(
-                f"The function returned a {type(result).__name__}, which has no record "
-                "of its inputs; return a Tensor, and do not take .value on the way."
+                "The function must return a Tensor, so do not take .value, backward or "
+                "another grad on the way; for a constant, use .detach()."
             )
         result.backward()
+        taken.clear()  # It refers to the result, and would keep the graph in memory.
         return {
             name: np.zeros(t.shape) if t.grad is None else t.grad.copy()
             for name, t in tensors.items()

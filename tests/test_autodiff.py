@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -253,7 +254,6 @@ def ones(*shape):
         (lambda: autodiff.cross_entropy(ones(2, 3), np.eye(2, 3)), "labels has shape"),
         (lambda: Tensor([1, np.nan]), "NaN in row 1"),
         (lambda: ones(1) * "2", "text"),
-        (lambda: grad(lambda w: w.value.sum())([1]), "do not take .value"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(call, message):
@@ -261,10 +261,121 @@ def test_bad_input_is_refused_with_its_cause(call, message):
         call()
 
 
-@pytest.mark.parametrize("call", [np.exp, np.asarray, Tensor, grad(grad(abs))])
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(np.exp, np.asarray, np.sum, np.add.reduce, Tensor, grad(grad(abs))),
+        lambda x: np.array_equal(x, x),
+        lambda x: np.where([True], x, 0),
+        lambda x: operator.isub(np.ones(1), x),
+        lambda x: pd.Series([1.0]) @ x,
+    ],
+)
 def test_nothing_drops_the_record_in_silence(call):
-    with pytest.raises(TypeError, match="Tensor"):
+    with pytest.raises(TypeError, match="Tensor. Use the operations"):
         call(ones(1))
+
+
+def times_own_slope(w):
+    (w * w).sum().backward()
+    return (w * w.grad).sum()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda w: w.value.sum(),
+        lambda w: autodiff.exp(w.value).sum(),
+        lambda w: (w * w.value).sum(),
+        lambda w: np.exp((2 * w).value).sum() + (w * w).sum(),
+        lambda w: (w * grad(lambda v: (v * w).sum())([1, 1])).sum(),
+        times_own_slope,
+    ],
+)
+def test_grad_refuses_a_value_that_escapes_the_record(function):
+    with pytest.raises(ValueError, match=r"do not take .value.*use .detach"):
+        grad(function)([1, 2])
+
+
+def test_grad_allows_what_cannot_spoil_it():
+    def error(w):
+        seen.append((total := (w * w.detach() * (w > 1)).sum()).value)
+        return total
+
+    seen = []
+    assert grad(error)([1, 2]).tolist() == [0, 2] and seen == [4]
+    assert grad(lambda w: w * grad(lambda v: v * v)(3))(1) == 6
+    assert grad(lambda w, x: w * x.value)(1, Tensor(5)) == 5
+
+
+@pytest.mark.parametrize("name", ["eq", "ne", "lt", "le", "gt", "ge"])
+@pytest.mark.parametrize("other", [np.array, list, pd.Series, Tensor])
+def test_comparisons_are_numpys(name, other):
+    test, a, b = getattr(operator, name), np.array([1, 2, 3]), [2, 2, 2]
+    assert test(Tensor(a), other(b)).tolist() == test(a, b).tolist()
+    assert test(other(b), Tensor(a)).tolist() == test(b, a).tolist()
+    assert test(Tensor(2), 2) == test(2, 2)
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv"])
+@pytest.mark.parametrize("table", [pd.Series([3, 4]), pd.DataFrame([[3, 4], [5, 6]])])
+def test_pandas_on_either_side_is_a_constant(name, table):
+    step, w = getattr(operator, name), np.array([1.0, 2])
+    for f in (lambda w: (step(table, w) ** 2).sum()), (lambda w: step(w, table).sum()):
+        assert grad(f)(w) == pytest.approx(by_nudging(f, w))
+
+
+def test_a_number_has_no_entries_to_loop_over():
+    assert sum(Tensor([1, 2])).value == 3
+    with pytest.raises(TypeError):
+        sum(Tensor(3))
+
+
+def test_a_step_changes_the_tensor_itself_and_leaves_no_record():
+    w, earlier = Tensor([1.0, 2]), []
+    for _ in range(5):
+        earlier.append((w * w).sum())
+        earlier[-1].backward()
+        for p in [w]:
+            p -= 0.1 * p.grad
+    assert w.value == pytest.approx(0.8**5 * np.array([1, 2]))
+    assert p is w and not w._links
+    earlier[0].backward()
+    assert w.grad.tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv", "pow", "matmul"])
+def test_an_operator_in_place_has_the_slope_of_the_plain_one(name):
+    def error(w, step):
+        w["a"] = step(w["a"], np.array([[2.0, 1], [1, 3]]))
+        return (w["a"] ** 2).sum()
+
+    start = {"a": [[1, 2], [3, 4]]}
+    found, wanted = (
+        grad(error)(start, getattr(operator, n))["a"] for n in (f"i{name}", name)
+    )
+    assert found.tolist() == wanted.tolist()
+    assert wanted == pytest.approx(
+        by_nudging(
+            lambda a: error({"a": a}, getattr(operator, name)), np.array(start["a"])
+        )
+    )
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "other"),
+    [
+        (Tensor, operator.imul, 0.9),
+        (Tensor, operator.isub, Tensor(1)),
+        (lambda x: 0.1 * Tensor(x), operator.isub, 1),
+    ],
+)
+def test_a_tensor_that_could_not_change_in_place_is_refused(start, step, other):
+    w = start(3)
+    step(w, other)
+    for use in (lambda: w.value), (lambda: w * 2), (lambda: np.ones(1) + w):
+        with pytest.raises(ValueError, match="write w -= array"):
+            use()
 
 
 @pytest.mark.site
