@@ -14,16 +14,18 @@ from lecture_code.datasets._bundled import (
     photographs,
     stack_loss,
 )
-from lecture_code.datasets._columns import read_columns
+from lecture_code.datasets._columns import Column, describe_table, read_columns
 from lecture_code.datasets._simulated import bars_and_stripes, noisy_sine, ring, spirals
 from lecture_code.datasets._table import Table, read_table
 
 __all__ = [
+    "Column",
     "NistProblem",
     "Table",
     "bars_and_stripes",
     "biopsies",
     "carbon_dioxide",
+    "describe_table",
     "digits",
     "engel",
     "grasshopper",

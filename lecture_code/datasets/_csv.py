@@ -1,109 +1,25 @@
-"""The cells of a CSV file, wherever its header is and however it was saved."""
+"""The cells of a CSV file, wherever its header is and whatever separates them."""
 
 import csv
 import io
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from lecture_code import _checks
-from lecture_code._types import Vector
-from lecture_code.datasets import _cells, _summaries
+from lecture_code.datasets._summaries import WORD
 
-_MAX_BYTES = 100_000_000
-_HEADER_ROWS = 200
-_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")
-_TOTALS = ("total", "totals", "grand total", "sum")
+File = str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """Some columns of a file, as text."""
-
+class Sheet(NamedTuple):
     columns: dict[str, list[str]]
-    places: dict[str, int]
-    """Where each of them stands in the file. Two spellings may name one column."""
-    rows: list[int]
-    """The number of each row, counted from 1 as a spreadsheet shows it."""
-    labels: dict[int, str]
-    """The cells, in any column, that may label a summary, by their place in `rows`."""
+    rows: list[int]  # Counted from 1, as a spreadsheet shows them.
+    labels: dict[int, str]  # What may label a summary, by its place in `rows`.
     point_is_usual: bool
-
-    def numbers(self, names: list[str], decimal: str | None) -> dict[str, Vector]:
-        """These columns as floats, with NaN for a missing value."""
-        marks = (".", ",")
-        mark = ".," if decimal is None else _checks.choice("decimal", decimal, marks)
-        columns = {name: self.columns[name] for name in names}
-        return _cells.numbers(columns, self.rows, mark, self.point_is_usual)
-
-
-def read(
-    path: str | os.PathLike[str],
-    names: list[str],
-    encoding: str | None,
-    *,
-    others: bool = False,
-) -> Sheet:
-    """The named columns and, with `others`, every other that has a heading."""
-    if not names or not all(isinstance(name, str) and key(name) for name in names):
-        raise ValueError(f"names is {names!r}; list the headings of the columns.")
-    file = Path(path).expanduser().absolute()
-    lines = io.StringIO(_text(file, encoding), newline=None)
-    header = _find_header(lines, names)
-    places = {name: _place(name, header) for name in names}
-    for name in header.filled if others else []:
-        if (place := _place(name, header)) not in places.values():
-            places[name] = place
-    point_is_usual = header.delimiter == "," or len(header.cells) == 1
-    sheet = Sheet({name: [] for name in places}, places, [], {}, point_is_usual)
-    for row, cells in _body(lines, header):
-        if label := _summaries.label(cells):
-            sheet.labels[len(sheet.rows)] = label
-        sheet.rows.append(row)
-        for name, j in places.items():
-            sheet.columns[name].append(cells[j].strip() if j < len(cells) else "")
-    if not sheet.rows:
-        raise ValueError(f"{file.name} has no rows below its header; add the data.")
-    if key(label := next(filter(str.strip, cells))).rstrip(":") in _TOTALS:
-        raise ValueError(
-            f"Row {row} is labelled {label!r}, and would be fitted as one more "
-            "example; delete it, or change its label if it is one."
-        )
-    return sheet
-
-
-def _text(file: Path, encoding: str | None) -> str:
-    if (size := file.stat().st_size) > _MAX_BYTES:
-        raise ValueError(
-            f"{file.name} has {size:,} bytes, and the limit is {_MAX_BYTES // 10**6} "
-            "MB; save only the columns that you need, or use pandas.read_csv."
-        )
-    remedy = "save it as 'CSV UTF-8', or name its encoding with encoding="
-    if encoding:
-        try:
-            text = file.read_text(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
-            raise ValueError(
-                f"{file.name} is not text in {encoding} ({error}); {remedy}."
-            ) from error
-    else:
-        # No codec of the standard library reads all three of the usual encodings.
-        # This is imported here, so that the bundled data need NumPy alone.
-        from bs4.dammit import UnicodeDammit
-
-        decoded = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "cp1252"])
-        text = decoded.unicode_markup or ""
-        if text and decoded.original_encoding not in _ENCODINGS:
-            raise ValueError(
-                f"{file.name} is not text in UTF-8, UTF-16 or Windows-1252; {remedy}."
-            )
-    if "\0" in text:
-        raise ValueError(f"{file.name} is not text; {remedy}.")
-    return text
 
 
 def key(name: str) -> str:
@@ -111,117 +27,103 @@ def key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-@dataclass(frozen=True)
-class _Row:
-    """One of the first rows of the file, under one choice of delimiter."""
-
-    cells: list[str]
-    number: int
-    delimiter: str
-    end: int
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell.strip() for cell in self.cells if cell.strip()]
-
-    def missing(self, names: list[str]) -> list[str]:
-        keys = set(map(key, self.cells))
-        return [name for name in names if key(name) not in keys]
-
-
-def _first_rows(lines: io.StringIO, delimiter: str) -> Iterator[_Row]:
-    lines.seek(0)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    # The wrong delimiter may make nonsense of the quotes.
-    with suppress(csv.Error):
-        for number, cells in enumerate(islice(reader, _HEADER_ROWS), start=1):
-            if "".join(cells).strip():
-                yield _Row(cells, number, delimiter, lines.tell())
-
-
-def _find_header(lines: io.StringIO, names: list[str]) -> _Row:
-    # The comma comes last, so that in a table of one column it is a decimal mark.
-    tables = [list(_first_rows(lines, delimiter)) for delimiter in ";\t,"]
-    if headers := [row for table in tables if (row := _header(table, names))]:
-        # Split at the wrong mark, a later row of data may seem to hold such headings.
-        numbered = all(map(_cells.is_value, names))
-        return max(
-            headers,
-            key=lambda row: (
-                len(row.filled) > 1,
-                -row.number if numbered else 0,
-                len(row.filled),
-            ),
-        )
-
-    def likeness(row: _Row) -> tuple[int, int, int]:
-        words = sum(any(map(str.isalpha, cell)) for cell in row.cells)
-        return -len(row.missing(names)), min(words, 2), -row.number
-
-    nearest = max(
-        (row for table in tables for row in table), key=likeness, default=None
-    )
-    if nearest is None:
-        raise ValueError("The file is empty at the top; start it with a header row.")
-    raise ValueError(
-        f"No column is named {' or '.join(map(repr, nearest.missing(names)))}. The "
-        f"columns found, in row {nearest.number}, are "
-        f"{', '.join(repr(cell[:60]) for cell in nearest.filled[:100])}. The header "
-        f"must be in the first {_HEADER_ROWS} rows, with commas, semicolons or tabs "
-        "between its names; if they look garbled, pass encoding=."
-    )
-
-
-def _header(table: list[_Row], names: list[str]) -> _Row | None:
-    """The first row that holds the names, unless it is a title that repeats them."""
-    header = None
-    for row in table:
-        if header and (row.missing(names) or _is_data(row, header, names)):
-            break
-        if not row.missing(names):
-            header = row
-    return header
-
-
-def _is_data(row: _Row, header: _Row, names: list[str]) -> bool:
-    """Whether a row that holds the names has values under them, as 2,1 under 1,2."""
-    if not any(header.cells[1:]) and any(row.cells[1:]):
-        return False
-    keys, pairs = set(map(key, names)), zip(header.cells, row.cells, strict=False)
-    return all(_cells.is_value(cell.strip()) for top, cell in pairs if key(top) in keys)
-
-
-def _place(name: str, header: _Row) -> int:
-    places = [j for j, cell in enumerate(header.cells) if key(cell) == key(name)]
-    # Where a table has both "t" and "T", the case is what tells them apart.
-    places = [j for j in places if header.cells[j].strip() == name.strip()] or places
-    if len(places) > 1:
-        raise ValueError(
-            f"Columns {places[0] + 1} and {places[1] + 1} of row {header.number} are "
-            f"both named {name!r}; rename one of them."
-        )
-    return places[0]
-
-
-def _body(lines: io.StringIO, header: _Row) -> Iterator[tuple[int, list[str]]]:
-    """The number and the cells of each row below the header that is not blank."""
-    lines.seek(header.end)
+def read(path: File, names: list[str], encoding: str | None, others: bool) -> Sheet:
+    """The named columns and, with `others`, every other that has a heading."""
+    if not (names or others) or not all(isinstance(n, str) and key(n) for n in names):
+        raise ValueError(f"names is {names!r}; list the headings of the columns.")
+    text = io.StringIO(_text(Path(path).expanduser(), encoding), newline=None)
+    top, mark, header, end = _header(text, names)
+    places, width = _places(header, names, others), len(header)
+    cells, rows, labels, number = list[str](), list[int](), dict[int, str](), top
+    text.seek(end)
     # Unless it is strict, the reader lets an unclosed quote swallow the later rows.
-    reader = csv.reader(
-        lines, delimiter=header.delimiter, skipinitialspace=True, strict=True
-    )
-    row, width = header.number, len(header.cells)
+    body = csv.reader(text, delimiter=mark, skipinitialspace=True, strict=True)
     try:
-        for row, cells in enumerate(reader, start=header.number + 1):
-            if "".join(cells[width:]).strip():
+        for number, row in enumerate(body, top + 1):
+            if len(row) != width and "".join(row[width:]).strip():
                 raise ValueError(
-                    f"Row {row} has {len(cells)} cells, but the header has {width}; "
-                    f"name every column, and quote cells that hold "
-                    f"{header.delimiter!r}."
+                    f"Row {number} has {len(row)} cells, but the header has {width}; "
+                    f"quote cells that hold {mark!r}, and name every column. If R "
+                    "wrote row names, save it again with row.names = FALSE."
                 )
-            if "".join(cells).strip():
-                yield row, cells
+            line = " ".join(row).lower()
+            if number <= top + 2 and '{"importid":' in line:
+                cells, rows, labels = [], [], {}  # Qualtrics' headings end here.
+            elif line.strip():
+                if line.islower() and WORD.search(line):  # Figures fail the first test.
+                    for cell in (c for c in row if len(c) < 40 and WORD.search(c)):
+                        labels.setdefault(len(rows), cell.strip())
+                rows.append(number)
+                for j in places.values():
+                    cells.append(row[j].strip() if j < len(row) else "")
     except csv.Error as error:
-        raise ValueError(
-            f"Row {row + 1} cannot be read ({error}); check its quotation marks."
-        ) from error
+        raise ValueError(f"Row {number + 1} has faulty quotation marks.") from error
+    if not rows:
+        raise ValueError("The file has no rows below its header; add the data.")
+    columns = {name: cells[k :: len(places)] for k, name in enumerate(places)}
+    return Sheet(columns, rows, labels, mark == "," or width == 1)
+
+
+def _text(file: Path, encoding: str | None) -> str:
+    from ftfy import guess_bytes  # Here, so that the bundled data need NumPy alone.
+
+    if file.stat().st_size > 100_000_000:
+        raise ValueError(f"{file.name} is too large: the limit is 100 MB.")
+    data, remedy = file.read_bytes(), "save it as 'CSV UTF-8', or pass its encoding="
+    try:
+        text = data.decode(encoding) if encoding else guess_bytes(data)[0]
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(f"{file.name} is not text ({error}); {remedy}.") from error
+    if "\0" in text:
+        raise ValueError(f"{file.name} is not text; {remedy}.")
+    return text.removeprefix("\ufeff")
+
+
+def _header(text: io.StringIO, names: list[str]) -> tuple[int, str, list[str], int]:
+    """The header's number, its delimiter, its cells, and where it ends in the text."""
+    ranked = []
+    for mark in ";\t,":  # The comma is last, since in one column it is a decimal mark.
+        text.seek(0)
+        rows, reader = [], csv.reader(text, delimiter=mark, skipinitialspace=True)
+        with suppress(csv.Error):  # The wrong mark may make nonsense of the quotes.
+            for number, cells in enumerate(islice(reader, 200), 1):
+                rows.append((number, mark, [c.strip() for c in cells], text.tell()))
+        widths = Counter(len(row[2]) for row in rows)
+        for row in rows:
+            # Unlike a title, a header spans the table, though R leaves out one cell.
+            size, blanks = len(row[2]), row[2][1:].count("")
+            alike = 0 if names else widths[size] + widths[size + 1]
+            ranked.append(((2 * blanks >= size - 1, -alike, row[0]), row))
+    near = []
+    for _, row in sorted(ranked, key=lambda pair: pair[0]):
+        keys, has_words = set(map(key, row[2])), any(map(str.isalpha, "".join(row[2])))
+        lacking = [name for name in names if key(name) not in keys]
+        if not lacking and (names or has_words):
+            return row
+        near += [(lacking, row[2][:100])] if has_words else []
+    if not near:
+        raise ValueError("The file is empty, or has no headings; start it with them.")
+    lacking, cells = min(near, key=lambda pair: len(pair[0]))
+    raise ValueError(
+        f"No column is named {' or '.join(map(repr, lacking))}; the headings seem to "
+        f"be {[c[:60] for c in cells]}. They must be in the first 200 rows, with commas"
+        ", semicolons or tabs between them. If they look garbled, pass encoding=."
+    )
+
+
+def _places(header: list[str], names: list[str], others: bool) -> dict[str, int]:
+    """Where each column stands. Its case matters only if there are both t and T."""
+    headings: dict[str, list[int]] = {}
+    for j, cell in enumerate(header):
+        headings.setdefault(key(cell), []).append(j)
+
+    def place(name: str) -> int:
+        alike = headings[key(name)]
+        j, *more = [j for j in alike if header[j] == name.strip()] or alike
+        if more:
+            raise ValueError(f"Columns {j + 1} and {more[0] + 1} are both {name!r}.")
+        return j
+
+    taken = set(map(place, names))
+    rest = [name for name in header if others and name and place(name) not in taken]
+    return {name: place(name) for name in names + rest}

@@ -1,20 +1,22 @@
 """A user's table of numbers, words and dates, as the inputs and target of a model."""
 
-import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from lecture_code import _checks
 from lecture_code._types import Indices, Matrix, Seed
-from lecture_code.datasets import _cells, _csv, _dates, _summaries, _terms
-from lecture_code.datasets._columns import complete, few, listed
+from lecture_code.datasets import _cells, _columns, _csv
+from lecture_code.datasets._cells import Values
+from lecture_code.datasets._columns import Column, Names, few, gaps, listed
 
-_MAX_CLASSES = 50
+Levels = dict[str, int]
+_SAVED_INDEX = re.compile(r"(?i)unnamed: \d+.*|\.\.\.\d+|level_\d|index|row ?(names?)?")
+_NAMING = re.compile(r"[a-z]I[Dd]$|(?i:(\b|_)(id|no\.?|subject|patient)$)")
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Table:
 
     x: Matrix
     """The inputs as numbers, unscaled, with a column for each of the `terms`."""
-    y: NDArray[Any]
+    y: Values
     """The target: floats, or the name of each row's class."""
     terms: list[str]
     """What each column of `x` holds, such as "sex = male, not female"."""
@@ -33,15 +35,17 @@ class Table:
     """A number for each row's subject. If none was named, each row has its own."""
     inputs: list[str]
     """The headings that `x` is made from."""
-    columns: dict[str, NDArray[Any]]
+    columns: dict[str, Values]
     """Those columns and the target's, as floats, dates or text."""
     notes: list[str]
     """What was left out or merged, and what looks doubtful. Read them."""
-    _codes: list[_terms.Code] = field(repr=False)
+    account: list[Column] = field(default_factory=list, repr=False)
+    """How each column was read, including any that were then left out."""
 
     def summary(self) -> list[list[object]]:
         """For each of the `columns`: its heading, its kind and what it holds."""
-        return [[name, *_terms.describe(c)] for name, c in self.columns.items()]
+        kinds = {column.name: column.kind for column in self.account}
+        return [[n, kinds[n], _holds(values)] for n, values in self.columns.items()]
 
     def shuffled(self, *, most: int = 2000, rng: Seed = 0) -> Indices:
         """The numbers of up to `most` random rows, with each subject's together.
@@ -54,175 +58,158 @@ class Table:
         return rows[np.argsort(turns, kind="stable")]
 
     def encode(self, cases: Mapping[str, ArrayLike]) -> Matrix:
-        """Rows like those of `x`, from a value or a list of values for each input.
-
-        Write a date as "2024-03-31".
-        """
+        """Rows like those of `x`, from a value or a list for each of the `inputs`."""
         if set(cases) != set(self.inputs):
-            raise ValueError(
-                f"cases has the headings {list(cases)}; give those of the inputs, "
-                f"{self.inputs}."
-            )
-        parts = {code.name: code.encode(cases[code.name]) for code in self._codes}
+            raise ValueError(f"cases has {list(cases)}; give the inputs {self.inputs}.")
+        parts = {n: _encode(n, self.columns[n], cases[n]) for n in self.inputs}
         _checks.same_rows(**parts)
         return np.hstack(list(parts.values()))
 
 
 def read_table(
-    path: str | os.PathLike[str],
-    inputs: str | Iterable[str] | None,
+    path: _csv.File,
+    inputs: Names | None,
     target: str,
     *,
     subject: str | None = None,
-    categories: str | Iterable[str] = (),
+    categories: Names = (),
     date_order: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
 ) -> Table:
     """Read a file as `read_columns` does, but with words and dates as well as numbers.
 
-    `inputs=None` takes every other column that is at least half filled. `subject`
-    names a column that tells who or what each row measures, and `categories` the
-    columns whose numbers are only codes.
+    `inputs=None` takes every other column that is at least half filled, and does not
+    just number the rows. `subject` names a column that tells who or what each row
+    measures, and `categories` the columns whose numbers, or NA, are only codes.
 
     - Rows with a missing value are dropped. An input that is constant, or whose words
-      are mostly used once, as names are, is left out. The `notes` say so. A row that
-      is labelled as the total or mean of others, and is so, is refused.
+      are mostly used once, as names are, is left out. The `notes` say so.
     - Words become a column of 0s and 1s for each category but one: the first in the
       alphabet, of those at least half as common as any other. Categories with one
       row, and those past the 20 commonest, share one column.
     - Dates, with or without a time, become days since the earliest. Where 01/02/2024
-      could be read in two ways, pass `date_order="dmy"`, `"mdy"` or `"ymd"`. Years of
-      two digits are taken to lie between 1969 and 2068, and are refused if they would
-      then span over 50 years.
+      could be read in two ways, pass `date_order="dmy"`, `"mdy"` or `"ymd"`. A year of
+      two digits must lie between 1969 and now. For `encode`, write "2024-03-31".
     - A target of words, or of just two numbers, has classes: 50 at most.
     """
-    if date_order is not None:
-        _checks.choice("date_order", date_order, _dates.ORDERS)
     named, who = [] if inputs is None else listed(inputs), [subject] if subject else []
-    as_words = [*listed(categories), *who]
-    names = listed([*named, target, *as_words])
-    sheet = _csv.read(path, names, encoding, others=inputs is None)
-    columns = _columns(sheet, as_words, date_order, decimal)
-    numbers = {name: c for name, c in columns.items() if c.dtype.kind == "f"}
-    sure, notes = _summaries.find(numbers, sheet.rows, sheet.labels)
-    if sure:
-        raise ValueError(sure[0])
-    gaps = {
-        n: c == "" if c.dtype == object else np.isnan(c) for n, c in columns.items()
-    }
+    kinds = dict.fromkeys([*listed(categories), *who], "categories")
+    sheet = _csv.read(path, listed([*named, target, *kinds]), encoding, inputs is None)
+    account = _columns.columns(sheet, kinds, date_order or "", decimal or "")
+    notes = _columns.checked(sheet, account, " If it is a code, list it in categories.")
+    table = {column.name: column.values for column in account}
     if inputs is None:
-        named = [name for name in columns if name not in (target, subject)]
-
-    def useful(names: list[str], kept: NDArray[np.bool_]) -> list[str]:
-        faults = {n: _terms.fault(columns[n][kept & ~gaps[n]]) for n in names}
-        if inputs is None:
-            faults |= {
-                n: "is mostly empty" for n in names if gaps[n][kept].mean() > 0.5
-            }
-        notes.extend(f"{n!r} {f}, so it is left out." for n, f in faults.items() if f)
-        return [name for name in names if not faults[name]]
-
+        named = [name for name in table if name not in (target, subject)]
     # Before the rows are dropped, so that a useless column costs none; and after.
-    named = useful(named, np.ones(len(sheet.rows), bool))
-    kept, dropped = complete(sheet, {n: gaps[n] for n in [*named, target, *who]})
-    notes += dropped
-    named = useful(named, kept)
-    columns = {name: columns[name][kept] for name in [*named, target, *who]}
-    y, classes = _target(target, columns[target], notes)
-    for name in named:
-        if np.array_equal(columns[name], columns[target]):
-            raise ValueError(
-                f"The input {name!r} is the same as the target; list only columns "
-                f"other than {target!r}."
-            )
+    named = [n for n in named if _is_useful(n, table[n], inputs is None, notes)]
+    used = {name: table[name] for name in [*named, target, *who]}
+    kept = _columns.complete(sheet, used, notes)
+    named = [n for n in named if _is_useful(n, table[n][kept], False, notes)]
+    shown = {name: table[name][kept] for name in [*named, target]}
+    notes += [column.note for column in account if column.note and column.name in shown]
+    y, classes = _target(target, shown[target], notes)
     if not named:
         raise ValueError(" ".join([*notes, "List one or more columns that vary."]))
-    codes = [_terms.code(name, columns[name], notes) for name in named]
-    terms = [term for code in codes for term in code.terms]
+    terms = []
+    for name in named:
+        if np.array_equal(shown[name], shown[target]):
+            raise ValueError(f"The input {name!r} is the same as the target.")
+        if _NAMING.search(name):
+            notes.append(f"If {name!r} says who was measured, make it the subject.")
+        terms += _terms(name, shown[name], notes)[0]
     if len(terms) * len(y) > _checks.MAX_TABLE:
-        raise ValueError(
-            f"{len(y):,} rows of {len(terms):,} terms are past the limit of "
-            f"{_checks.MAX_TABLE:,} numbers; list fewer inputs."
-        )
-    x = np.hstack([code.encode(columns[code.name]) for code in codes])
-    subjects = np.arange(len(y))
-    if subject:
-        subjects = np.unique(columns[subject], return_inverse=True)[1]
-        if not subjects.any():
-            raise ValueError(f"{subject!r} names one subject only; leave subject out.")
-    shown = {name: columns[name] for name in [*named, target]}
-    return Table(x, y, terms, classes, subjects, named, shown, notes, codes)
+        raise ValueError(f"x is past {_checks.MAX_TABLE:,} numbers; list fewer inputs.")
+    x = np.hstack([_encode(name, shown[name], shown[name]) for name in named])
+    people = table[subject][kept] if subject else np.arange(len(y))
+    if not (subjects := np.unique(people, return_inverse=True)[1]).any():
+        raise ValueError(f"{subject!r} names one subject only; leave subject out.")
+    return Table(x, y, terms, classes, subjects, named, shown, notes, account)
 
 
-def _columns(
-    sheet: _csv.Sheet, as_words: list[str], order: str | None, decimal: str | None
-) -> dict[str, NDArray[Any]]:
-    """Each column in the kind that most of its cells have, so that a slip is named."""
-    coded = {sheet.places[name] for name in as_words}
-    kinds = {
-        name: "words" if sheet.places[name] in coded else _kind(cells)
-        for name, cells in sheet.columns.items()
+def _is_useful(name: str, values: Values, unasked: bool, notes: list[str]) -> bool:
+    given = values[~gaps(values)]
+    counts = list(Counter(given.tolist()).values())
+    is_id = len(counts) == len(values) and _NAMING.search(name)
+    is_prose = values.dtype == object and 2 * counts.count(1) > len(given)
+    faults = {
+        "is mostly empty": unasked and 2 * len(given) < len(values),
+        "is constant": len(counts) < 2,
+        "holds text that is seldom repeated": is_prose,
+        "only numbers the rows": unasked and (is_id or _SAVED_INDEX.fullmatch(name)),
     }
-    numeric = [name for name in kinds if kinds[name] == "numbers"]
-    try:
-        columns: dict[str, NDArray[Any]] = {**sheet.numbers(numeric, decimal)}
-        for name, cells in sheet.columns.items():
-            if kinds[name] == "dates":
-                columns[name] = _dates.dates(name, cells, sheet.rows, order)
-            elif kinds[name] == "words":
-                columns[name] = _words(cells)
-    except ValueError as error:
-        hint = "If the column holds codes or names, list it in categories=."
-        raise ValueError(f"{error} {hint}") from None
-    return {name: columns[name] for name in kinds}
+    notes += [f"{name!r} {f}, so it is left out." for f in faults if faults[f]][:1]
+    return not any(faults.values())
 
 
-def _kind(cells: list[str]) -> str:
-    filled = [cell for cell in cells if cell.lower() not in _cells.NO_NUMBER]
-    sample = filled[:: len(filled) // 200 + 1]
-    for kind, test in [("numbers", _cells.is_number), ("dates", _dates.is_date)]:
-        if 2 * sum(map(test, sample)) >= max(len(sample), 1):
-            return kind
-    return "words"
-
-
-def _words(cells: list[str]) -> NDArray[np.object_]:
-    """Text, with "" where it is missing, and Yes, YES and yes all as "yes"."""
-    gaps = _cells.NO_WORD - {"-"} if "+" in cells else _cells.NO_WORD
-    same = dict.fromkeys(gaps, "") | {word: word for word in _cells.TRUTH}
-    return np.array([same.get(cell.lower(), cell) for cell in cells], dtype=object)
-
-
-def _target(
-    name: str, column: NDArray[Any], notes: list[str]
-) -> tuple[NDArray[Any], list[str]]:
-    """The target as floats or as text, and its classes."""
-    if column.dtype.kind == "M":
-        raise ValueError(
-            f"The target {name!r} holds dates; add a column of days since some event, "
-            "and predict that."
-        )
-    counts = Counter(column.tolist())
-    if len(counts) < 2:
-        raise ValueError(f"{name!r} never varies, so there is nothing to predict.")
+def _terms(name: str, column: Values, notes: list[str]) -> tuple[list[str], Levels]:
+    """A column's terms and, for each word, the one that it switches on, from 1."""
     if column.dtype != object:
-        if len(counts) > 2 or len(column) == 2:
-            if len(counts) <= min(10, len(column) / 4):
-                notes.append(
-                    f"{name!r} has only {len(counts)} values, and is taken for an "
-                    "amount. If they are codes for kinds, list it in categories."
-                )
-            return column, []
-        words = [np.format_float_positional(value + 0, trim="-") for value in column]
-        column, counts = np.array(words, dtype=object), Counter(words)
-    if len(counts) > min(_MAX_CLASSES, len(column) - 1):
+        since = "" if column.dtype == float else f" (days since {column.min()})"
+        return [name + since], {}
+    counts = Counter(column)
+    own = {word for word, count in counts.most_common(20) if count > 1}
+    own = set(counts) if len(own) >= len(counts) - 1 else own
+    # Every coefficient is a comparison with the first, so it must be well measured.
+    first = _ordered(w for w in own if 2 * counts[w] >= max(counts.values()))[0]
+    rest, rare = _ordered(own - {first}), _ordered(counts.keys() - own)
+    levels = {w: min(k, len(own)) for k, w in enumerate([first, *rest, *rare])}
+    if rare:
+        rest.append("a rare one")
+        notes.append(f"{name!r} has rare categories, now merged: {few(rare)}.")
+    return [f"{name} = {word}, not {first}" for word in rest], levels
+
+
+def _encode(name: str, column: Values, values: ArrayLike) -> Matrix:
+    """Some values as the terms that were made from a column."""
+    terms, levels = _terms(name, column, [])
+    if levels:
+        words = [str(word).strip() for word in np.asarray(values, object).flat]
+        answers = {_cells.TRUTH.get(word.lower()): k for word, k in levels.items()}
+        for word in set(words) - levels.keys():  # Y, Yes and True are one answer.
+            if (answer := _cells.TRUTH.get(word.lower(), -1)) not in answers:
+                raise ValueError(f"{name!r} has no category {word!r}: {few(levels)}.")
+            levels[word] = answers[answer]
+        return np.eye(len(terms) + 1)[[levels[word] for word in words], 1:]
+    if column.dtype.kind == "M":
+        days = np.asarray(values)
+        if days.dtype.kind != "M" and any(str(day)[4:5] != "-" for day in days.flat):
+            raise ValueError(f"{name!r} holds dates; write them as '2024-03-31'.")
+        values = (days.astype("datetime64[us]") - column.min()) / np.timedelta64(1, "D")
+    return _checks.column(repr(name), values)[:, None]
+
+
+def _target(name: str, y: Values, notes: list[str]) -> tuple[Values, list[str]]:
+    """The target as floats or as text, and its classes."""
+    if y.dtype.kind == "M":
+        raise ValueError(f"The target {name!r} holds dates; predict a number of days.")
+    if (size := len(set(y.tolist()))) < 2:
+        raise ValueError(f"{name!r} never varies, so there is nothing to predict.")
+    if y.dtype == float:
+        if 2 < size <= min(10, len(y) / 4):
+            notes.append(f"If {name!r} holds codes for kinds, list it in categories.")
+        if size > 2 or len(y) == 2:
+            return y, []
+        y = np.array([np.format_float_positional(x + 0, trim="-") for x in y], object)
+    if size > min(50, len(y) - 1):
         raise ValueError(
-            f"The target {name!r} has {len(counts):,} classes in {len(column):,} rows, "
-            f"such as {column[0][:60]!r}; merge them into {_MAX_CLASSES} or fewer, "
-            "with several rows each. If it holds amounts, write them with no unit."
+            f"The target {name!r} has {size:,} classes in {len(y):,} rows; merge them "
+            f"into 50 or fewer. If {y[0][:60]!r} is an amount, write it with no unit."
         )
-    if rare := few(repr(word) for word, count in counts.items() if count < 5):
+    if rare := few(repr(word) for word, count in Counter(y).items() if count < 5):
         notes.append(f"{name!r} has classes with too few rows to learn: {rare}.")
-    notes += _terms.doubts(name, counts)
-    return column, _terms.ordered(counts)
+    return y, _ordered(set(y))
+
+
+def _ordered(words: Iterable[str]) -> list[str]:
+    """In alphabetical order, except that numbers go by size."""
+    size = {w: float(w) if re.fullmatch(r"-?\d+(\.\d+)?", w) else np.inf for w in words}
+    return sorted(size, key=lambda word: (size[word], word.casefold(), word))
+
+
+def _holds(column: Values) -> str:
+    if column.dtype == object:
+        return few(f"{word[:40]} ({n:,})" for word, n in Counter(column).most_common())
+    if column.dtype.kind == "M":
+        return f"{column.min()} to {column.max()}"
+    return f"{column.min():.8g} to {column.max():.8g}, median {np.median(column):.8g}"
