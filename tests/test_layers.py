@@ -23,7 +23,7 @@ ALLOWED = {
     "regression": (CORE, {"numpy"}),
     "networks": (CORE | {"regression", "_build"}, {"numpy", "tqdm"}),
     "boltzmann": (CORE | {"networks"}, {"numpy"}),
-    "datasets": (CORE, {"numpy", "bs4"}),
+    "datasets": (CORE, {"numpy", "dateutil", "ftfy"}),
     "notebook": (
         CORE | {"_build"},
         {"numpy", "matplotlib", "PIL", "IPython", "ipywidgets"},

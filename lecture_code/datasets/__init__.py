@@ -14,9 +14,9 @@ from lecture_code.datasets._bundled import (
     photographs,
     stack_loss,
 )
-from lecture_code.datasets._columns import Column, describe_table, read_columns
+from lecture_code.datasets._columns import Column
 from lecture_code.datasets._simulated import bars_and_stripes, noisy_sine, ring, spirals
-from lecture_code.datasets._table import Table, read_table
+from lecture_code.datasets._table import Table, describe_table, read_columns, read_table
 
 __all__ = [
     "Column",

@@ -3,16 +3,19 @@
 import csv
 import io
 import os
+import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from lecture_code.datasets._summaries import WORD
-
 File = str | os.PathLike[str]
+TOTAL, MEAN = r"(?:sub[- ]?|grand )?totals?|sum", r"means?|averages?|avg"
+_OTHERS = r"all|overall|median|(?:min|max)(?:imum)?|sd|std?(?:ev|dev)?|deviation|count"
+_LABEL = re.compile(rf"(?i)\b(?:{TOTAL}|{MEAN}|{_OTHERS})\b")
 
 
 class Sheet(NamedTuple):
@@ -35,6 +38,7 @@ def read(path: File, names: list[str], encoding: str | None, others: bool) -> Sh
     top, mark, header, end = _header(text, names)
     places, width = _places(header, names, others), len(header)
     cells, rows, labels, number = list[str](), list[int](), dict[int, str](), top
+    pick = itemgetter(*places.values(), 0)  # With the 0, even one cell is a tuple.
     text.seek(end)
     # Unless it is strict, the reader lets an unclosed quote swallow the later rows.
     body = csv.reader(text, delimiter=mark, skipinitialspace=True, strict=True)
@@ -50,17 +54,17 @@ def read(path: File, names: list[str], encoding: str | None, others: bool) -> Sh
             if number <= top + 2 and '{"importid":' in line:
                 cells, rows, labels = [], [], {}  # Qualtrics' headings end here.
             elif line.strip():
-                if line.islower() and WORD.search(line):  # Figures fail the first test.
-                    for cell in (c for c in row if len(c) < 40 and WORD.search(c)):
+                if line.islower() and _LABEL.search(line):  # islower skips figures.
+                    for cell in (c for c in row if len(c) < 40 and _LABEL.search(c)):
                         labels.setdefault(len(rows), cell.strip())
                 rows.append(number)
-                for j in places.values():
-                    cells.append(row[j].strip() if j < len(row) else "")
+                cells += pick(row + [""] * (width - len(row)))
     except csv.Error as error:
         raise ValueError(f"Row {number + 1} has faulty quotation marks.") from error
     if not rows:
         raise ValueError("The file has no rows below its header; add the data.")
-    columns = {name: cells[k :: len(places)] for k, name in enumerate(places)}
+    step = len(places) + 1
+    columns = {n: list(map(str.strip, cells[k::step])) for k, n in enumerate(places)}
     return Sheet(columns, rows, labels, mark == "," or width == 1)
 
 
@@ -72,16 +76,16 @@ def _text(file: Path, encoding: str | None) -> str:
     data, remedy = file.read_bytes(), "save it as 'CSV UTF-8', or pass its encoding="
     try:
         text = data.decode(encoding) if encoding else guess_bytes(data)[0]
+        if "\0" in text:
+            raise UnicodeError("it holds null bytes")
     except (LookupError, UnicodeError) as error:
         raise ValueError(f"{file.name} is not text ({error}); {remedy}.") from error
-    if "\0" in text:
-        raise ValueError(f"{file.name} is not text; {remedy}.")
     return text.removeprefix("\ufeff")
 
 
 def _header(text: io.StringIO, names: list[str]) -> tuple[int, str, list[str], int]:
     """The header's number, its delimiter, its cells, and where it ends in the text."""
-    ranked = []
+    ranked, wanted = [], set(map(key, names))
     for mark in ";\t,":  # The comma is last, since in one column it is a decimal mark.
         text.seek(0)
         rows, reader = [], csv.reader(text, delimiter=mark, skipinitialspace=True)
@@ -94,36 +98,30 @@ def _header(text: io.StringIO, names: list[str]) -> tuple[int, str, list[str], i
             size, blanks = len(row[2]), row[2][1:].count("")
             alike = 0 if names else widths[size] + widths[size + 1]
             ranked.append(((2 * blanks >= size - 1, -alike, row[0]), row))
-    near = []
     for _, row in sorted(ranked, key=lambda pair: pair[0]):
-        keys, has_words = set(map(key, row[2])), any(map(str.isalpha, "".join(row[2])))
-        lacking = [name for name in names if key(name) not in keys]
-        if not lacking and (names or has_words):
+        has_words = any(map(str.isalpha, "".join(row[2])))
+        if wanted <= {*map(key, row[2])} and (names or has_words):
             return row
-        near += [(lacking, row[2][:100])] if has_words else []
-    if not near:
+    if not names:
         raise ValueError("The file is empty, or has no headings; start it with them.")
-    lacking, cells = min(near, key=lambda pair: len(pair[0]))
+    keys = {key(cell): cell[:60] for cell in _header(text, [])[2]}
     raise ValueError(
-        f"No column is named {' or '.join(map(repr, lacking))}; the headings seem to "
-        f"be {[c[:60] for c in cells]}. They must be in the first 200 rows, with commas"
-        ", semicolons or tabs between them. If they look garbled, pass encoding=."
+        f"No column is named {[n for n in names if key(n) not in keys]}; the headings "
+        f"seem to be {[*keys.values()][:100]}. They must be in the first 200 rows, with"
+        " commas, semicolons or tabs between them. If they are garbled, pass encoding=."
     )
 
 
 def _places(header: list[str], names: list[str], others: bool) -> dict[str, int]:
     """Where each column stands. Its case matters only if there are both t and T."""
-    headings: dict[str, list[int]] = {}
+    alike, places = defaultdict(list), dict[str, int]()
     for j, cell in enumerate(header):
-        headings.setdefault(key(cell), []).append(j)
-
-    def place(name: str) -> int:
-        alike = headings[key(name)]
-        j, *more = [j for j in alike if header[j] == name.strip()] or alike
+        alike[key(cell)].append(j)
+    for name in names + [cell for cell in header if others and cell]:
+        found = alike[key(name)]
+        j, *more = [j for j in found if header[j] == name.strip()] or found
         if more:
             raise ValueError(f"Columns {j + 1} and {more[0] + 1} are both {name!r}.")
-        return j
-
-    taken = set(map(place, names))
-    rest = [name for name in header if others and name and place(name) not in taken]
-    return {name: place(name) for name in names + rest}
+        places[name] = j
+    asked, taken = set(names), {places[name] for name in names}
+    return {name: j for name, j in places.items() if name in asked or j not in taken}

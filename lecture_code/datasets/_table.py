@@ -1,6 +1,7 @@
-"""A user's table of numbers, words and dates, as the inputs and target of a model."""
+"""The readers of a user's table, and its columns as the terms of a model."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -9,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_code import _checks
-from lecture_code._types import Indices, Matrix, Seed
-from lecture_code.datasets import _cells, _columns, _csv
-from lecture_code.datasets._cells import Values
-from lecture_code.datasets._columns import Column, Names, few, gaps, listed
+from lecture_code._types import Indices, Matrix, Seed, Vector
+from lecture_code.datasets import _columns, _csv, _rows
+from lecture_code.datasets._columns import TRUTH, Column, Values, few, gaps
+from lecture_code.datasets._csv import File
 
-Levels = dict[str, int]
-_SAVED_INDEX = re.compile(r"(?i)unnamed: \d+.*|\.\.\.\d+|level_\d|index|row ?(names?)?")
-_NAMING = re.compile(r"[a-z]I[Dd]$|(?i:(\b|_)(id|no\.?|subject|patient)$)")
+Names = str | Iterable[str]
+_INDEX = re.compile(r"(?i)unnamed: \d+.*|\.\.\.\d+|level_\d|index|row ?(names?)?|#")
+_NAMING = re.compile(r"[a-z]I[Dd]$|(?i:(\b|_)(id|no\.?|subject|participant|patient)$)")
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,55 @@ class Table:
         return np.hstack(list(parts.values()))
 
 
+def describe_table(path: File, categories: Names = (), **options: str) -> list[Column]:
+    """Every column, before you choose among them. The options are `read_table`'s."""
+    kinds = dict.fromkeys(_listed(categories), "categories")
+    sheet = _csv.read(path, [*kinds], options.pop("encoding", None), others=True)
+    return _columns.read(sheet, kinds, **options)
+
+
+def read_columns(
+    path: File,
+    names: Names,
+    *,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    missing: str = "refuse",
+) -> dict[str, Vector]:
+    """The named columns of a CSV file of up to 100 MB, as arrays of floats.
+
+    Cells may be separated by commas, semicolons or tabs. The header is the row, among
+    the first 200, that holds all of `names`, in any case and with any spacing. Every
+    row below it is data, but for blank ones and Qualtrics' headings. The file may be
+    in UTF-8, UTF-16 or Windows-1252; `encoding` names any other.
+
+    - TRUE, yes, T and Y are 1, and their opposites 0, in any case. 12% is 12, (7) is
+      -7, and a currency sign may stand before or after a number. A column that mixes
+      currencies, or percentages and plain numbers, is refused.
+    - Decimal points, decimal commas and thousands separators are recognised. Where
+      "1,234" could be read in two ways, say which with `decimal="."` or `","`.
+    - A cell that is empty, or holds NA, null, #NULL!, a dash or the like, is refused.
+      With `missing="drop"` its row is left out, and a warning says how many were.
+    - A row that proves to be the total or mean of others is refused, as is a last row
+      labelled Total. One that may be, or a code such as -999, gets a warning.
+    """
+    _checks.choice("missing", missing, ("refuse", "drop"))
+    kinds = dict.fromkeys(_listed(names), "numbers")
+    sheet = _csv.read(path, [*kinds], encoding, others=False)
+    found = _columns.read(sheet, kinds, decimal=decimal or "")
+    notes, table = _rows.check(sheet, found), {c.name: c.values for c in found}
+    for name, values in table.items():
+        if missing == "refuse" and gaps(values)[i := gaps(values).argmax()]:
+            where = f"Row {sheet.rows[i]}, column {name!r} has no number"
+            raise ValueError(f"{where}; fill it in, or pass missing='drop'.")
+    kept = _rows.complete(sheet, table, notes)
+    for note in notes + [column.note for column in found if column.note]:
+        warnings.warn(note, stacklevel=2)
+    return {name: values[kept] for name, values in table.items()}
+
+
 def read_table(
-    path: _csv.File,
+    path: File,
     inputs: Names | None,
     target: str,
     *,
@@ -93,18 +141,16 @@ def read_table(
       two digits must lie between 1969 and now. For `encode`, write "2024-03-31".
     - A target of words, or of just two numbers, has classes: 50 at most.
     """
-    named, who = [] if inputs is None else listed(inputs), [subject] if subject else []
-    kinds = dict.fromkeys([*listed(categories), *who], "categories")
-    sheet = _csv.read(path, listed([*named, target, *kinds]), encoding, inputs is None)
-    account = _columns.columns(sheet, kinds, date_order or "", decimal or "")
-    notes = _columns.checked(sheet, account, " If it is a code, list it in categories.")
+    named, who = [] if inputs is None else _listed(inputs), [subject] if subject else []
+    kinds = dict.fromkeys([*_listed(categories), *who], "categories")
+    sheet = _csv.read(path, _listed([*named, target, *kinds]), encoding, inputs is None)
+    account = _columns.read(sheet, kinds, date_order or "", decimal or "")
+    notes = _rows.check(sheet, account, " If it is a code, list it in categories.")
     table = {column.name: column.values for column in account}
-    if inputs is None:
-        named = [name for name in table if name not in (target, subject)]
+    named = [n for n in table if n not in [target, *who]] if inputs is None else named
     # Before the rows are dropped, so that a useless column costs none; and after.
     named = [n for n in named if _is_useful(n, table[n], inputs is None, notes)]
-    used = {name: table[name] for name in [*named, target, *who]}
-    kept = _columns.complete(sheet, used, notes)
+    kept = _rows.complete(sheet, {n: table[n] for n in [*named, target, *who]}, notes)
     named = [n for n in named if _is_useful(n, table[n][kept], False, notes)]
     shown = {name: table[name][kept] for name in [*named, target]}
     notes += [column.note for column in account if column.note and column.name in shown]
@@ -117,7 +163,8 @@ def read_table(
             raise ValueError(f"The input {name!r} is the same as the target.")
         if _NAMING.search(name):
             notes.append(f"If {name!r} says who was measured, make it the subject.")
-        terms += _terms(name, shown[name], notes)[0]
+        terms += _terms(name, shown[name])[0]
+    notes += [f"Categories were merged: {t}." for t in terms if "= a rare one (" in t]
     if len(terms) * len(y) > _checks.MAX_TABLE:
         raise ValueError(f"x is past {_checks.MAX_TABLE:,} numbers; list fewer inputs.")
     x = np.hstack([_encode(name, shown[name], shown[name]) for name in named])
@@ -128,21 +175,21 @@ def read_table(
 
 
 def _is_useful(name: str, values: Values, unasked: bool, notes: list[str]) -> bool:
-    given = values[~gaps(values)]
-    counts = list(Counter(given.tolist()).values())
-    is_id = len(counts) == len(values) and _NAMING.search(name)
-    is_prose = values.dtype == object and 2 * counts.count(1) > len(given)
+    given, is_text = values[~gaps(values)], values.dtype == object
+    counts = [*Counter(given).values()] if is_text else np.unique_counts(given).counts
+    once = np.sum(np.equal(counts, 1))
+    is_id = _INDEX.fullmatch(name) or (once == len(values) and _NAMING.search(name))
     faults = {
         "is mostly empty": unasked and 2 * len(given) < len(values),
         "is constant": len(counts) < 2,
-        "holds text that is seldom repeated": is_prose,
-        "only numbers the rows": unasked and (is_id or _SAVED_INDEX.fullmatch(name)),
+        "holds text that is seldom repeated": is_text and 2 * once > len(given),
+        "only numbers the rows": unasked and is_id,
     }
     notes += [f"{name!r} {f}, so it is left out." for f in faults if faults[f]][:1]
     return not any(faults.values())
 
 
-def _terms(name: str, column: Values, notes: list[str]) -> tuple[list[str], Levels]:
+def _terms(name: str, column: Values) -> tuple[list[str], dict[str, int]]:
     """A column's terms and, for each word, the one that it switches on, from 1."""
     if column.dtype != object:
         since = "" if column.dtype == float else f" (days since {column.min()})"
@@ -154,20 +201,18 @@ def _terms(name: str, column: Values, notes: list[str]) -> tuple[list[str], Leve
     first = _ordered(w for w in own if 2 * counts[w] >= max(counts.values()))[0]
     rest, rare = _ordered(own - {first}), _ordered(counts.keys() - own)
     levels = {w: min(k, len(own)) for k, w in enumerate([first, *rest, *rare])}
-    if rare:
-        rest.append("a rare one")
-        notes.append(f"{name!r} has rare categories, now merged: {few(rare)}.")
+    rest += [f"a rare one ({few(rare)})"] if rare else []
     return [f"{name} = {word}, not {first}" for word in rest], levels
 
 
 def _encode(name: str, column: Values, values: ArrayLike) -> Matrix:
     """Some values as the terms that were made from a column."""
-    terms, levels = _terms(name, column, [])
+    terms, levels = _terms(name, column)
     if levels:
         words = [str(word).strip() for word in np.asarray(values, object).flat]
-        answers = {_cells.TRUTH.get(word.lower()): k for word, k in levels.items()}
+        answers = {TRUTH.get(word.lower()): k for word, k in levels.items()}
         for word in set(words) - levels.keys():  # Y, Yes and True are one answer.
-            if (answer := _cells.TRUTH.get(word.lower(), -1)) not in answers:
+            if (answer := TRUTH.get(word.lower(), -1)) not in answers:
                 raise ValueError(f"{name!r} has no category {word!r}: {few(levels)}.")
             levels[word] = answers[answer]
         return np.eye(len(terms) + 1)[[levels[word] for word in words], 1:]
@@ -192,10 +237,8 @@ def _target(name: str, y: Values, notes: list[str]) -> tuple[Values, list[str]]:
             return y, []
         y = np.array([np.format_float_positional(x + 0, trim="-") for x in y], object)
     if size > min(50, len(y) - 1):
-        raise ValueError(
-            f"The target {name!r} has {size:,} classes in {len(y):,} rows; merge them "
-            f"into 50 or fewer. If {y[0][:60]!r} is an amount, write it with no unit."
-        )
+        found = f"{name!r} has {size:,} classes in {len(y):,} rows, such as {y[0][:60]}"
+        raise ValueError(f"{found}; merge them into 50 or fewer, or write numbers.")
     if rare := few(repr(word) for word, count in Counter(y).items() if count < 5):
         notes.append(f"{name!r} has classes with too few rows to learn: {rare}.")
     return y, _ordered(set(y))
@@ -213,3 +256,7 @@ def _holds(column: Values) -> str:
     if column.dtype.kind == "M":
         return f"{column.min()} to {column.max()}"
     return f"{column.min():.8g} to {column.max():.8g}, median {np.median(column):.8g}"
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))

@@ -41,7 +41,7 @@ def write(app: Sphinx) -> None:
 
 def _write_for_browser(folder: Path) -> None:
     """The code in one archive, and each data set apart, to be fetched if it is used."""
-    data = []
+    data = [f"lecture_code/{w.name}" for w in folder.glob("lecture_code/*.whl")]
     with ZipFile(folder / "lecture_code.zip", "w", ZIP_DEFLATED) as archive:
         archive.write(PINS / "runner.py", "runner.py")
         for file in library():
@@ -106,8 +106,8 @@ def colab_address(app: Sphinx, page: Page) -> str | None:
 def _write_for_colab(page: Page, name: str, branch: str, folder: Path) -> None:
     notebook = copy.deepcopy(page.notebook)
     source = (
-        "# Colab has the libraries already, and needs its own versions of them.\n"
-        f"%pip install --quiet --no-deps git+https://github.com/{name}@{branch}"
+        "# Colab has the other libraries, and needs its own versions of them.\n"
+        f"%pip install --quiet --no-deps ftfy git+https://github.com/{name}@{branch}"
     )
     notebook.cells.insert(1, nbformat.v4.new_code_cell(source, id="install"))
     for cell in notebook.cells:

@@ -15,7 +15,7 @@ from sphinx.application import Sphinx
 from lecture_code.site._source import digest
 
 PINS = Path(__file__).with_name("runtime")
-_PINNED = ("package.json", "deno.lock", "editor.js", "numpy.txt")
+_PINNED = ("package.json", "deno.lock", "editor.js", "numpy.txt", "tables.txt")
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _FONT = "stix-two-math"
 _COPIED = {
@@ -73,13 +73,15 @@ def _fetch(work: Path, target: Path) -> None:
     module("deno", "bundle", *bundle, "--output", target / "editor.js", "editor.js")
     wheel = ("--no-deps", "--only-binary=:all:", "--require-hashes", *_BROWSER)
     module("pip", "download", *wheel, "-r", "numpy.txt", "--dest", target / "python")
+    lazy = target / "python/lecture_code"
+    module("pip", "download", *wheel, "-r", "tables.txt", "--dest", lazy)
     for source, name in _COPIED.items():
         shutil.copyfile(work / "node_modules" / source, target / name)
     licences = sorted(work.glob("node_modules/.deno/*/**/LICENSE*"))
     texts = {file.parent.name: file.read_text("utf-8") for file in licences}
     (target / "LICENSES.txt").write_text(
         "Pyodide is under the Mozilla Public License 2.0; its source is at "
-        "https://github.com/pyodide/pyodide. NumPy's licences are in its wheel.\n\n"
+        "https://github.com/pyodide/pyodide. Each wheel holds its own licences.\n\n"
         + "\n\n".join(f"== {name} ==\n{text}" for name, text in texts.items()),
         "utf-8",
     )

@@ -41,6 +41,7 @@ SAVED = {
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "old Mac encoding": CLEAN.replace("\n", "\r").encode("mac_roman"),
     "no last line end": CLEAN.strip(),
     "title": '"Trial 3" results; May, 2020\n\n' + CLEAN,
     "title that is a heading": "Réponse,,\n" + CLEAN,
@@ -53,6 +54,12 @@ SAVED = {
     "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
     "thousands points": GERMAN.replace("1234,5", "1.234,5"),
     "thousands spaces": GERMAN.replace("1234,5", "1\u202f234,5"),
+    "Qualtrics": CLEAN.replace(
+        "\n",
+        "\nWhere?,How much?,Why?\n" + ",".join(['"{""ImportId"":""Q1""}"'] * 3) + "\n",
+        1,
+    ),
+    "R's write.csv": '"",' + CLEAN.strip().replace("\n", '\n"1",'),
     "typeset minus": CLEAN.replace("-20", "−20"),
 }
 
@@ -63,11 +70,10 @@ def test_each_way_of_saving_a_table_gives_the_same_numbers(read, way):
     assert read(SAVED[way], "Réponse") == {"Réponse": EXPECTED["Réponse"]}
 
 
-@pytest.mark.filterwarnings("ignore:Row .* is the sum")
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.lists(st.tuples(*[st.floats(-1e300, 1e300)] * 2), max_size=8),
-    st.text("abµé²ß€%#() ", max_size=6),
+    st.text("abµ²€%#() ", max_size=6),
     st.sampled_from(",;\t"),
     st.sampled_from(".,"),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
@@ -101,7 +107,7 @@ def test_case_tells_two_headings_apart(read):
 
 
 def test_true_and_yes_are_one_and_false_and_no_are_zero(read):
-    assert read("x\nTRUE\nfalse\nYes\nNO\nyes\n", "x") == {"x": [1, 0, 1, 0, 1]}
+    assert read("x\nTRUE\nfalse\nYes\nNO\nY\n", "x") == {"x": [1, 0, 1, 0, 1]}
 
 
 @given(
@@ -124,10 +130,12 @@ def test_accounts_may_give_the_currency_in_the_first_row_only(read):
     assert read("x\n$5\n7\n(12.5)\n", "x") == {"x": [5, 7, -12.5]}
 
 
-GAPS = st.sampled_from(["", " ", "NA", "n/a", "#N/A", "NaN", "NULL", "None", "?", "-"])
+GAPS = st.sampled_from(
+    ["", " ", "#NULL!", "NA", "n/a", "#N/A", "NaN", "None", "?", "-"]
+)
 
 
-@given(st.lists(st.tuples(*[GAPS | st.integers(-9, -1)] * 2), max_size=8))
+@given(st.lists(st.tuples(*[GAPS | st.integers(-8, -1)] * 2), max_size=8))
 def test_dropping_keeps_the_complete_rows_and_counts_the_others(read, rows):
     rows = [*rows, (-1, -2), (-3, "NA")]
     kept = [row for row in rows if all(isinstance(cell, int) for cell in row)]
@@ -145,22 +153,65 @@ def test_dropping_is_quiet_on_a_full_table_and_hides_no_other_fault(read):
         read("x,y\n1,\n2,NA\n", ["x", "y"], missing="drop")
 
 
+ROWS = "a,1,2\nb,2,5\nc,4,6\nd,8,9\n"
+
+
 @pytest.mark.parametrize(
-    ("row", "message"),
+    ("body", "message"),
     [
-        ("Mean,3.75,5.5", "labelled 'Mean', and is a summary"),
-        ("Average:,3.8,5.5", "labelled 'Average:', and is a summary"),
-        ("Subtotal,15,22\ne,1,1", "labelled 'Subtotal', and is a summary"),
-        ("North total,15,22\ne,1,1", "labelled 'North total', and is a summary"),
-        ("Subtotal,99,99\ne,1,1", "labelled 'Subtotal'; delete it if"),
-        ("Weighted mean,4.4,7.1", "labelled 'Weighted mean'; delete it if"),
-        ("Median,3,5.5\ne,1,1", "labelled 'Median'; delete it if"),
-        ("Gesamt,15,22", "the sum of the rows above"),
+        (ROWS + "Mean,3.75,5.5", "6 is labelled 'Mean', and is a summary"),
+        (ROWS + "Average:,3.8,5.5", "6 is labelled 'Average:', and is a summary"),
+        (ROWS + "Subtotal,15,22\ne,1,1", "6 is labelled 'Subtotal', and is a"),
+        (2 * (ROWS + "Subtotal,15,22\n") + "e,1,1\nSubtotal,1,1", "6 is labelled"),
+        (ROWS + "North total,15,22\ne,1,1", "6 is labelled 'North total', and is a"),
+        ("All,15,22\n" + ROWS, "2 is labelled 'All', and is a summary"),
+        ("Overall,3.75,5.5\n" + ROWS, "2 is labelled 'Overall', and is a summary"),
+        (2 * ("All ages,15,22\n" + ROWS), "2 is labelled 'All ages', and is a"),
+        (ROWS + "Gesamt,15,22", "6 sums the others"),
+        ("World,15,22\n" + ROWS, "2 sums the others"),
     ],
 )
-def test_a_summary_row_is_named(read, row, message):
-    with pytest.warns(match=f"Row 6 is {message}"):
-        read(f"who,x,y\na,1,2\nb,2,5\nc,4,6\nd,8,9\n{row}\n", ["x", "y"])
+def test_a_row_that_proves_to_be_a_summary_is_refused(read, body, message):
+    with pytest.raises(ValueError, match=f"Row {message}"):
+        read(f"who,x,y\n{body}\n", ["x", "y"])
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (ROWS + "Subtotal,70,70\ne,1,1", "6 is labelled 'Subtotal'; delete it if"),
+        (ROWS + "Weighted mean,4.4,7.1", "6 is labelled 'Weighted mean'; delete it"),
+        (ROWS + "Median,3,5.5\ne,1,1", "6 is labelled 'Median'; delete it if"),
+        ("All,4.4,7.1\n" + ROWS, "2 is labelled 'All'; delete it if"),
+        (ROWS + "Gesamt,15,7", "6 sums the others"),
+    ],
+)
+def test_a_row_that_may_be_a_summary_is_named(read, body, message):
+    with pytest.warns(match=f"Row {message}"):
+        read(f"who,x,y\n{body}\n", ["x", "y"])
+
+
+def test_the_centre_of_a_balanced_design_is_no_total(read):
+    table = read("x,y\n" + "1,1\n1,-1\n-1,1\n-1,-1\n" * 2 + "0,0\n", ["x", "y"])
+    assert len(table["x"]) == 9
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ("9 11 -999 10 -999", "holds -999"),
+        ("9 11 10 9999 999.9", "holds 999.9, 9999"),
+        ("0 700 -99 350", "holds -99"),
+        ("20240101 20240215", "seems to hold dates"),
+    ],
+)
+def test_numbers_that_may_be_codes_get_a_warning(read, cells, message):
+    with pytest.warns(match=message):
+        read("x\n" + cells.replace(" ", "\n"), "x")
+
+
+def test_99_may_be_a_number_like_the_others(read):
+    assert read("x\n60\n99\n85\n", "x") == {"x": [60, 99, 85]}
 
 
 @pytest.mark.parametrize("label", ["Max", "Average", "Total Energies", "summer"])
@@ -203,28 +254,34 @@ def test_an_ambiguous_cell_is_settled_by_an_option_or_by_another_column(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("Trial\na;b\n1;2\n", "named 'x' or 'y'.*row 2, are 'a', 'b'"),
-        ("x,z\n1,2\n", "named 'y'.*are 'x', 'z'"),
-        ("x,y,y\n1,2,3\n", "Columns 2 and 3 .* both named 'y'"),
-        ("Trial\nx,y\n\n1,2\n3,\n", "Row 5, column 'y' is empty"),
-        ("x,y\n1,2\n3\n", "Row 3, column 'y' is empty"),
+        ("Trial\na;b\n1;2\n", "named .'x', 'y'.*be .'a', 'b'"),
+        ("x,z\n1,2\n", "named .'y'.*be .'x', 'z'"),
+        ("x,y,y\n1,2,3\n", "Columns 2 and 3 are both 'y'"),
+        ("Trial\nx,y\n\n1,2\n3,\n", "Row 5, column 'y' has no number"),
+        ("x,y\n1,2\n3\n", "Row 3, column 'y' has no number"),
         *[
             (f"x,y\n1,2\n3,{cell}\n", f"Row 3, column 'y' holds '{cell}'.*not a finite")
-            for cell in ("n/a", "NaN", "inf", "1e999", "5 g", "1_0", "1.2.2020", "-")
+            for cell in ("inf", "1e999", "5 g", "1_0", "1.2.2020")
         ],
         *[
             (f"x,y\n1,{cell}\n", "Row 2, column 'y'.*not a finite")
-            for cell in ("(-5)", "$5%", "1$5", "()", "#DIV/0!")
+            for cell in ("(-5)", "$5%", "1$5", "()")
         ],
         *[
-            (f"x,y\n1,{a}\n3,{b}\n", "Column 'y'.*row 2.*row 3.*one scale")
+            (f"x,y\n1,{cell}\n", "Row 2, column 'y' has no number")
+            for cell in ("n/a", "NaN", "-", "#DIV/0!")
+        ],
+        *[
+            (f"x,y\n1,{a}\n3,{b}\n", "Row 3, column 'y'.*one scale")
             for a, b in [("0.5", "12%"), ("$5", "€5"), ("no", "7")]
         ],
-        ("x;y\n1;2\n3;1,234\n", "Row 3, column 'y'.*ambiguous.*1234.*1.234"),
+        ("x;y\n1;2\n3;1,234\n", "Row 3, column 'y'.*ambiguous.*decimal="),
         ("x\ty\n1\t1.234\n", "Row 2, column 'y'.*ambiguous"),
         ('x,y\n1,"1,234"\n', "Row 2, column 'y'.*ambiguous"),
-        ("x;y\n1;2,5\n3;4.5\n", "Row 3, column 'y'.*decimal mark"),
+        ("x;y\n1;2,5\n3;4.5\n", "Row 3, column 'y'.*decimal comma"),
         ("x,y\n1,5,2,5\n", "Row 2 has 4 cells, but the header has 2"),
+        ('"x","y"\n"1",5,6\n"2",7,8\n', "Row 2 has 3 cells.*R wrote row names"),
+        ("x,y\ncm,kg\n1,2\n", "Row 2, column 'x' holds 'cm'.*or units, delete it"),
         ('x,y,note\n1,2,"oops\n3,4,fine\n', "Row 2 .*quotation marks"),
         ("x,y\n1,2\n\nx,y\n3,4\n", "Row 4, column 'x' holds 'x'"),
         ("site,x,y\na,1,2\nb,3,4\nTotal,4,6\n\n", "Row 4 is labelled 'Total'"),

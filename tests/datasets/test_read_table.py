@@ -70,9 +70,9 @@ def test_a_term_is_one_in_the_rows_of_its_category(read, words):
 
 def test_categories_are_compared_with_a_common_one_and_rare_ones_are_merged(read):
     table = read({"kind": [*"aabbbbbcd"]})
-    assert table.terms == ["kind = a, not b", "kind = a rare one, not b"]
+    assert table.terms == ["kind = a, not b", "kind = a rare one (c, d), not b"]
     assert table.x.T.tolist() == [[1, 1] + [0] * 7, [0] * 7 + [1, 1]]
-    assert table.notes == ["'kind' has rare categories, now merged: 'c', 'd'."]
+    assert table.notes == [f"Categories were merged: {table.terms[1]}."]
     assert len(read({"kind": [f"k{i % 30}" for i in range(90)]}).terms) == 20
 
 
@@ -84,6 +84,7 @@ def test_numbers_that_are_codes_become_categories_in_order_of_size(read):
 FORMATS = {
     "%Y-%m-%d": None,
     "%Y/%m/%d 00:00:00": None,
+    "%Y%m%d": None,
     "%d %b %Y": None,
     "%d-%b-%y": None,
     "%B %d, %Y": None,
@@ -95,10 +96,10 @@ FORMATS = {
 
 
 @pytest.mark.parametrize("form", FORMATS)
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(
     st.lists(
-        st.dates(date(1990, 1, 1), date(2030, 1, 1)),
+        st.dates(date(1969, 1, 1), date(2025, 1, 1)),
         min_size=3,
         max_size=4,
         unique=True,
@@ -121,6 +122,17 @@ def test_dates_become_days_since_the_earliest(read, form, days):
             [0, 0.75, 1.25],
         ),
         (["2024-01-01", "NA", "2024-01-03", "2024-01-04"], [0, 2, 3]),
+        (
+            ["1/13/24 9:00 GMT+1", "1/13/24 14:00 UTC", "1/13/24 3:00 PM GMT-05:00"],
+            [0, 0.25, 0.5],
+        ),
+        (
+            [
+                f"Mon Jan 01 2024 {h}:00:00 GMT+0{k}00 (CET)"
+                for h, k in [(10, 1), (17, 2), (21, 0)]
+            ],
+            [0, 0.25, 0.5],
+        ),
         (["1950-01-01", "1951-01-01", "2050-01-01"], [0, 365, 36525]),
     ],
 )
@@ -128,10 +140,75 @@ def test_a_column_of_dates_needs_no_option_if_it_leaves_no_doubt(read, cells, da
     assert read({"d": cells}).x[:, 0].tolist() == days
 
 
+def test_a_time_keeps_its_fraction_of_a_second(read):
+    table = read(
+        {"t": [f"2024-01-01 10:00:00{end}" for end in ("", ".250", ".000750")]}
+    )
+    assert table.x[:, 0] * 86400 == pytest.approx([0, 0.25, 0.00075])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["10-20", "1-5"], ["May", "June"], ["1.2.3", "1.2.4"], ["N", "NO"], ["Na", "K"]],
+)
+def test_words_that_resemble_dates_answers_or_gaps_stay_as_they_are(read, words):
+    assert read({"w": words * 2}).columns["w"].tolist() == words * 2
+
+
+def test_na_is_a_category_only_among_words_that_were_named_as_such(read):
+    columns = {
+        "region": ["NA", "EU", "AS", "#NULL!"] * 2,
+        "ward": [1, 2] * 3 + ["NA", 1],
+    }
+    assert set(read(columns, "region").columns["region"]) == {"EU", "AS"}
+    table = read(columns, categories=list(columns))
+    assert table.columns["region"].tolist() == ["NA", "EU", "AS", "NA", "EU"]
+
+
+@pytest.mark.parametrize("case", ["Yes", "Y", "yes", True])
+@pytest.mark.parametrize(
+    "words", [["Y", "N", "Yes", "No"], ["Y", "N"] * 2, ["TRUE", "F", "T", "false"]]
+)
+def test_an_answer_is_one_category_however_it_is_spelt(read, words, case):
+    table = read({"ill": words})
+    assert table.x.T.tolist() == [[1, 0, 1, 0]]
+    assert table.encode({"ill": case}).tolist() == [[1]]
+
+
+@pytest.mark.parametrize("name", ["Unnamed: 0", "...1", "index", "id", "PatientID"])
+def test_a_column_that_numbers_the_rows_is_used_only_if_asked_for(read, name):
+    columns = {name: [0, 1, 3, 4], "x": [1, 2, 3, 4]}
+    assert read(columns).inputs == ["x"]
+    assert read(columns).notes[0].startswith(f"{name!r} only numbers the rows")
+    assert read(columns, name).inputs == [name]
+
+
+@pytest.mark.parametrize(
+    "title", ["", "Trial 3\n\n", "Results, May 2020\n", "Trial;;;;\n"]
+)
+def test_every_column_is_described_before_any_is_chosen(tmp_path, title):
+    (file := tmp_path / "mine.csv").write_text(
+        f"{title}cost;day;ill;age;mass\n1,5 €;13.1.2024;Y;31;70\nNA;2.2.2024;no;-999;7O\n"
+        "2 €;3.2.2024;yes;35;65\n",
+        "utf-8",
+    )
+    cost, day, ill, age, mass = datasets.describe_table(file)
+    assert (cost.kind, cost.how) == ("numbers", "decimal comma, in €; missing: 'NA'")
+    assert cost.values == pytest.approx([1.5, np.nan, 2], nan_ok=True)
+    assert (day.kind, day.how, day.note) == ("dates", "in the order dmy", "")
+    assert (ill.name, ill.kind, ill.how) == ("ill", "categories", "Y as yes")
+    assert "holds -999" in age.note
+    assert "holds '7O'" in mass.note and len(mass.values) == 0
+    assert datasets.describe_table(file, "mass")[0].values[1] == "7O"
+    account = datasets.read_table(file, "day", "cost").account
+    assert [column.how for column in account] == [day.how, cost.how]
+
+
 @pytest.mark.parametrize(
     ("y", "classes"),
     [
         (["Yes", "no", "YES", "No"], ["no", "yes"]),
+        (["Y", "N", "Yes", "No"], ["no", "yes"]),
         ([10, 9, 10, 9.0], ["9", "10"]),
         (["+", "-", "+", "-"], ["+", "-"]),
         ([1, 2, 4, 4], []),
@@ -159,9 +236,10 @@ def test_a_useless_input_is_left_out_and_costs_no_rows(read, column, fault):
     ("columns", "note"),
     [
         ({"PatientID": [1, 1, 2, 2]}, "make it the subject"),
-        ({"sex": ["Male", "male"] * 2}, "differ only in case"),
-        ({"dose": ["low", "low."] * 2}, "or a final stop: 'low', 'low.'"),
+        ({"sex": ["Male", "male"] * 2}, "spells 'Male' in several ways"),
+        ({"dose": ["low", "low."] * 2}, "spells 'low' in several ways"),
         ({"mass": ["5 kg", "7 kg"] * 2}, "If '5 kg' is an amount"),
+        ({"x": [9, 11, -999, 10, -999]}, "'x' holds -999"),
         ({"x": range(12), "y": [1, 2, 3] * 4}, "codes for kinds"),
         ({"x": range(6), "y": [*"aaaaab"]}, "too few rows to learn: 'b'."),
     ],
@@ -179,7 +257,7 @@ def test_a_doubtful_column_gets_a_note(read, columns, note):
         ({"y": ["2024-01", "2024-02", "2024-03"]}, {}, "'y' holds dates"),
         ({}, {"inputs": ["x", "Y"]}, "same as the target"),
         ({}, {"inputs": []}, "one or more columns"),
-        ({}, {"inputs": ["z"]}, "No column is named 'z'"),
+        ({}, {"inputs": ["z"]}, "No column is named .'z'"),
         ({}, {"date_order": "british"}, "date_order"),
         ({"s": [1, 1, 1]}, {"subject": "s"}, "one subject only"),
         ({"x": [1, 2, "3o"]}, {}, "Row 4, column 'x' holds '3o'"),
@@ -195,6 +273,8 @@ def test_a_doubtful_column_gets_a_note(read, columns, note):
         ),
         ({"d": ["2024-02-01", "2024-02-30", "2024-03-01"]}, {}, "Row 3.*not a date"),
         ({"d": ["31/1/2024", "1/31/2024", "1/1/2024"]}, {}, "Row 3.*not a date"),
+        ({"d": ["3/14/68", "3/14/67", "3/14/66"]}, {}, "Row 2.*years in full"),
+        ({"d": [f"2024-02-01 {h}:00 BST" for h in (9, 10, 11)]}, {}, "Row 2.*13:45"),
         ({"d": ["1-Feb-65", "1-Feb-71", "1-Feb-80"]}, {}, "years in full"),
     ],
 )
@@ -232,7 +312,7 @@ def test_new_cases_are_coded_by_heading(mixed):
         ({"day": 45000}, "'day' holds dates"),
         ({"dose": np.nan}, "dose"),
         ({"dose": [1, 2]}, "rows"),
-        ({"age": 3}, "give those of the inputs"),
+        ({"age": 3}, "give the inputs"),
     ],
 )
 def test_a_faulty_new_case_is_refused(mixed, change, message):

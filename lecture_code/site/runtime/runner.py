@@ -8,7 +8,9 @@ import traceback
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+from zipimport import zipimporter
 
 from lecture_code.notebook import Exercise
 from lecture_code.notebook._printing import limited_printing
@@ -21,7 +23,7 @@ CHECK = "<check>"
 
 
 def fetch_when_opened(files: list[str], fetch: Callable[[str], str]) -> None:
-    """Leave an empty file for each data set, and fill it when code first opens it."""
+    """Leave each data set or wheel empty, until code first opens or imports it."""
     waiting = set(files)
     for file in files:
         Path(file).parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +35,14 @@ def fetch_when_opened(files: list[str], fetch: Callable[[str], str]) -> None:
                 raise ConnectionError(problem)
             waiting.remove(file)
 
+    def find_spec(name: str, *_: object) -> Any:  # noqa: ANN401
+        for file in files:
+            if Path(file).name.removeprefix("python_").startswith(f"{name}-"):
+                hook("open", (file,))
+                return zipimporter(file).find_spec(name)
+
     sys.addaudithook(hook)
+    sys.meta_path.append(SimpleNamespace(find_spec=find_spec))
 
 
 # The names that the last cell left, under the sources of it and of the cells before it.
