@@ -21,6 +21,7 @@ _MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "miss
 _MISSING |= {"?", ".", "..", "-", "--", "–", "—", "#n/a", "#na", "#null!", "#div/0!"}
 _MISSING |= {"#value!", "#ref!", "#name?", "#num!"}
 TRUTH = {"yes": 1, "y": 1, "true": 1, "t": 1, "no": 0, "n": 0, "false": 0, "f": 0}
+_STAMPS = re.compile(r"((19|20)\d\d(0[1-9]|1[0-2])(\d\d)*\.0 ?)+")  # As 202403 is.
 _ORDERS = ("dmy", "mdy", "ymd")
 _CODES = [10**k - less for k in range(2, 10) for less in (0.1, 1, 2, 3)] + [9, 888]
 
@@ -82,7 +83,7 @@ def read(
             (cell, fault), values, how = error.args, np.empty(0), "not read"
             i = cells.index(cell)
             note = f"Row {sheet.rows[i]}, column {name!r} holds {cell[:60]!r}, {fault}."
-            if i == 0 and "not a" in fault:
+            if i == 0 and not re.match(r"[-+\d]", cell):
                 note += " If that row holds more headings, or units, delete it."
         found.append(Column(name, kind[name], how, note, values))
     return found
@@ -125,7 +126,7 @@ def _numbers(cells: list[str], mark: str, unsure: str) -> Reading:
         if not any(other in text for other in f"_{_GROUPING[mark]}"):
             plain = [c.replace(",", ".") if c and c != "NA" else "nan" for c in cells]
             if not np.isinf(values := np.array(plain, float)).any():
-                return values, name if mark in text else "whole numbers"
+                return values, name if mark in text else "as written"
     found, scales = dict.fromkeys(cells, np.nan), {}
     per_cent, answers = "%" in text, any(cell.lower() in TRUTH for cell in found)
     for cell in (cell for cell in found if cell.lower() not in _MISSING):
@@ -139,8 +140,7 @@ def _numbers(cells: list[str], mark: str, unsure: str) -> Reading:
         if not number or (x and (unit or per_cent or (answers and x != 1))):
             scales[f"in {unit[0]}" if unit else "" if number else "yes as 1"] = cell
         if len(scales) > 1:
-            first, _ = scales.values()
-            raise _Misfit(cell, f"which is not on one scale with {first!r}")
+            raise _Misfit(cell, "which is not on one scale with the cells above it")
     return np.array([found[cell] for cell in cells], float), ", ".join([name, *scales])
 
 
@@ -165,7 +165,7 @@ def _since_midnight(text: str) -> timedelta:
     """A time of day, at Greenwich if it gives its offset."""
     from dateutil.parser import parse
 
-    text = re.sub(r"GMT|UTC| \(.*\)$", "", text)  # dateutil reads GMT+1 as -01:00.
+    text = re.sub(r"(?i)gmt|utc| \(.*\)$", "", text)  # dateutil takes GMT+1 for -1.
     # fromisoformat is quick, and refuses a name such as BST, which two zones share.
     is_strict = re.search(r"(?i)^\d\d:[\d:.+Z-]+$|[a-z]{3}|[a-z]t", text)
     clock = time.fromisoformat(text) if is_strict else parse(text).timetz()
@@ -182,7 +182,7 @@ def _dates(cells: list[str], order: str | None) -> Reading:
             raise _Misfit(cell, "which is not a date in the order in use")
         try:
             parts[cell] = found[1], clock(found[2] or "00:00")
-        except ValueError:
+        except (ValueError, OverflowError):
             raise _Misfit(cell, "whose time is unlike 13:45 or 13:45+01:00") from None
     moments, epoch, tick = {}, date(1970, 1, 1), timedelta(microseconds=1)
     for cell, (text, since) in parts.items():
@@ -206,18 +206,19 @@ def _words(cells: list[str], named: bool) -> Reading:
     gaps -= {"Na", "Nan", "Nat", "-"} if "+" in same else {"Na", "Nan", "Nat"}
     gaps -= {"NA"} if named and not all(map(_marks, same.keys() - gaps)) else set()
     # N may be north and NO Norway, so a yes must show that they are answers.
-    answers = {cell: cell.lower() for cell in same if cell.lower() in TRUTH}
-    for pair in ("false", "true"), ("no", "yes"):
-        if {pair[1], "y"} & {*answers.values()} and {*pair} & {*answers.values()}:
-            same |= {cell: pair[TRUTH[word]] for cell, word in answers.items()}
+    truth, spelt = TRUTH | {"1": 1, "0": 0}, {cell.lower() for cell in same}
+    answers = {cell: truth[cell.lower()] for cell in same if cell.lower() in truth}
+    for no, yes in ("false", "true"), ("no", "yes"):
+        if yes in spelt or (len(answers) > 2 and spelt - _MISSING == {no[0], yes[0]}):
+            same |= {cell: yes if answer else no for cell, answer in answers.items()}
     how = ", ".join(f"{cell} as {word}" for cell, word in same.items() if cell != word)
     same |= dict.fromkeys(gaps, "")
     return np.array([same[cell] for cell in cells], object), how or "as written"
 
 
 def _doubt(name: str, given: Values) -> str:
-    if given.dtype == float and _kind([f"{x:.9g}" for x in given[:9]]) == "dates":
-        return f"{name!r} seems to hold dates, which read_table would turn into days."
+    if given.dtype == float and _STAMPS.fullmatch(" ".join(map(str, given[:9]))):
+        return f"If {name!r} holds dates, write them as 2024-03-31 for read_table."
     if given.dtype == float and len(rest := given[~np.isin(abs(given), _CODES)]) > 1:
         codes, least = given[np.isin(abs(given), _CODES)], rest.min()
         far = (abs(codes - least) > 3 * np.ptp(rest)) | ((codes < 0) & (least >= 0))

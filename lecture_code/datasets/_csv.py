@@ -58,13 +58,12 @@ def read(path: File, names: list[str], encoding: str | None, others: bool) -> Sh
                     for cell in (c for c in row if len(c) < 40 and _LABEL.search(c)):
                         labels.setdefault(len(rows), cell.strip())
                 rows.append(number)
-                cells += pick(row + [""] * (width - len(row)))
+                cells += map(str.strip, pick(row + [""] * (width - len(row))))
     except csv.Error as error:
         raise ValueError(f"Row {number + 1} has faulty quotation marks.") from error
     if not rows:
         raise ValueError("The file has no rows below its header; add the data.")
-    step = len(places) + 1
-    columns = {n: list(map(str.strip, cells[k::step])) for k, n in enumerate(places)}
+    columns = {name: cells[k :: len(places) + 1] for k, name in enumerate(places)}
     return Sheet(columns, rows, labels, mark == "," or width == 1)
 
 
@@ -93,11 +92,11 @@ def _header(text: io.StringIO, names: list[str]) -> tuple[int, str, list[str], i
             for number, cells in enumerate(islice(reader, 200), 1):
                 rows.append((number, mark, [c.strip() for c in cells], text.tell()))
         widths = Counter(len(row[2]) for row in rows)
-        for row in rows:
-            # Unlike a title, a header spans the table, though R leaves out one cell.
-            size, blanks = len(row[2]), row[2][1:].count("")
+        usual = sum(sum(map(bool, row[2][1:])) / len(rows) for row in rows)
+        for row in rows:  # Unlike a title, a header spans the table, or all but a cell.
+            size, narrow = len(row[2]), 2 * sum(map(bool, row[2][1:])) <= usual
             alike = 0 if names else widths[size] + widths[size + 1]
-            ranked.append(((2 * blanks >= size - 1, -alike, row[0]), row))
+            ranked.append(((narrow, -alike, row[0]), row))
     for _, row in sorted(ranked, key=lambda pair: pair[0]):
         has_words = any(map(str.isalpha, "".join(row[2])))
         if wanted <= {*map(key, row[2])} and (names or has_words):

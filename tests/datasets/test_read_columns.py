@@ -202,7 +202,8 @@ def test_the_centre_of_a_balanced_design_is_no_total(read):
         ("9 11 -999 10 -999", "holds -999"),
         ("9 11 10 9999 999.9", "holds 999.9, 9999"),
         ("0 700 -99 350", "holds -99"),
-        ("20240101 20240215", "seems to hold dates"),
+        ("20240101 20240215", "If 'x' holds dates"),
+        ("202401 202402", "If 'x' holds dates"),
     ],
 )
 def test_numbers_that_may_be_codes_get_a_warning(read, cells, message):

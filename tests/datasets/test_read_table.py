@@ -149,7 +149,14 @@ def test_a_time_keeps_its_fraction_of_a_second(read):
 
 @pytest.mark.parametrize(
     "words",
-    [["10-20", "1-5"], ["May", "June"], ["1.2.3", "1.2.4"], ["N", "NO"], ["Na", "K"]],
+    [
+        ["10-20", "1-5"],
+        ["May", "June"],
+        ["1.2.3", "1.2.4"],
+        ["N", "NO"],
+        ["Na", "K"],
+        ["T", "F", "N", "Y", "X"],
+    ],
 )
 def test_words_that_resemble_dates_answers_or_gaps_stay_as_they_are(read, words):
     assert read({"w": words * 2}).columns["w"].tolist() == words * 2
@@ -167,7 +174,14 @@ def test_na_is_a_category_only_among_words_that_were_named_as_such(read):
 
 @pytest.mark.parametrize("case", ["Yes", "Y", "yes", True])
 @pytest.mark.parametrize(
-    "words", [["Y", "N", "Yes", "No"], ["Y", "N"] * 2, ["TRUE", "F", "T", "false"]]
+    "words",
+    [
+        ["Y", "N", "Yes", "No"],
+        ["Y", "N"] * 2,
+        ["Y", "N", "y", "n"],
+        ["yes", "no", "Yes", "0"],
+        ["TRUE", "F", "T", "false"],
+    ],
 )
 def test_an_answer_is_one_category_however_it_is_spelt(read, words, case):
     table = read({"ill": words})
@@ -202,6 +216,13 @@ def test_every_column_is_described_before_any_is_chosen(tmp_path, title):
     assert datasets.describe_table(file, "mass")[0].values[1] == "7O"
     account = datasets.read_table(file, "day", "cost").account
     assert [column.how for column in account] == [day.how, cost.how]
+
+
+def test_empty_columns_at_the_right_do_not_hide_the_header(tmp_path):
+    (file := tmp_path / "mine.csv").write_text(
+        "Trial,,,,,\nx,y,,,,\n1,2,,,,\n3,4,,,,\n"
+    )
+    assert [column.name for column in datasets.describe_table(file)] == ["x", "y"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 import statsmodels.api as sm
 from scipy.optimize import brentq
 from scipy.special import expit
+from sklearn.model_selection import StratifiedKFold
 
 from lecture_code import notebook as nb
 from lecture_code.notebook import _columns
@@ -30,7 +31,7 @@ def run(tmp_path, monkeypatch, capsys):
     """Save columns as a CSV file, the target last, and run the page on it.
 
     Tuning and drawing are slow, so a test names the `tuned` candidates that it needs,
-    and says whether to `draw`.
+    and says whether to `draw`. Its `edits` take the place of the page's own names.
     """
     panels, make_panel, show = [], nb.panel, nb.show
 
@@ -42,8 +43,8 @@ def run(tmp_path, monkeypatch, capsys):
         with displayed() as shown:
             exec(IMPORTS + "\n" + EDITED, names)
             names |= {"path": "mine.csv", "inputs": None, "target": [*columns][-1]}
-            names |= edits
             for cell in REST:
+                names |= edits
                 exec(cell, names)
                 for name in {"ridge regression", "SVM", "network"} - set(tuned):
                     names.get("candidates", {}).pop(name, None)
@@ -66,6 +67,12 @@ def run(tmp_path, monkeypatch, capsys):
 def test_the_cell_after_the_imports_assigns_the_settings_and_nothing_else():
     assigned = [line.targets[0].id for line in ast.parse(EDITED).body]
     assert assigned == ["path", "inputs", "target", "subject", "options"]
+
+
+def test_the_page_says_how_each_column_was_read(run):
+    page = run({"ill": ["Y", "no", "yes", "NA", "no"], "y": ["1,5", 2, 4, 8, 9]})
+    assert escape("Y as yes; missing: 'NA'") in page.html
+    assert "<td>decimal comma</td>" in page.html
 
 
 def test_a_quadratic_in_years_is_chosen_and_reported_in_years(run):
@@ -121,10 +128,13 @@ def test_a_product_of_inputs_is_left_to_a_model_that_bends(run):
 
 
 def test_three_classes_in_rings_are_told_apart_by_the_svm_and_the_network(run):
-    ring, angle = np.arange(90) % 3, np.random.default_rng(0).uniform(0, 2 * np.pi, 90)
+    ring, angle = (
+        np.arange(120) % 3,
+        np.random.default_rng(0).uniform(0, 2 * np.pi, 120),
+    )
     kind = np.array(["inner", "middle", "Outer"])[ring]
     columns = {"a": ring * np.cos(angle), "b": ring * np.sin(angle), "kind": kind}
-    page = run(columns, tuned=["SVM", "network"], draw=True)
+    page = run(columns, tuned=["SVM", "network"], draw=True, folds=StratifiedKFold(2))
     wrong = {name: page.second_opinion(p) for name, p in page.held_out.items()}
     assert max(wrong["SVM"], wrong["network"]) < 0.15 < wrong["logistic regression"]
     assert page.labels[page.model.predict_proba(page.new).argmax()] == "inner"
