@@ -146,13 +146,13 @@ def _numbers(cells: list[str], mark: str, unsure: str) -> Reading:
 
 def _days(text: str) -> dict[str, date]:
     """The day that some text names, under each order of its figures that it allows."""
-    from dateutil.parser import parse, parserinfo  # The page fetches it only now.
+    from dateutil.parser import parse  # Here, so that the page fetches it only now.
 
     figures, found = [int(n) for n in re.findall(r"\d+", text)], dict[str, date]()
     for order in _ORDERS if len(figures) == 3 and figures[0] < 100 else [""]:
         with suppress(ValueError):
-            hint = parserinfo(dayfirst=order == "dmy", yearfirst=order == "ymd")
-            day = parse(text, hint, default=datetime(2000, 1, 1)).date()
+            start, dmy, ymd = datetime(2000, 1, 1), order == "dmy", order == "ymd"
+            day = parse(text, default=start, dayfirst=dmy, yearfirst=ymd).date()
             if not re.search(r"\d{4}", text):
                 day = day.replace(year=1969 + (day.year - 1969) % 100)
             given = dict(zip(order, figures, strict=False))  # A hint may be ignored.
