@@ -122,10 +122,11 @@ def _numbers(cells: list[str], mark: str, unsure: str) -> Reading:
     text, name = "\n".join(cells), "decimal comma" if mark == "," else "decimal point"
     for cell in (c for m in unsure if m in text for c in cells if m in c and _marks(c)):
         raise _Misfit(cell, "which is ambiguous: pass decimal='.' or decimal=','")
-    with suppress(ValueError):  # Python reads plain figures ten times as fast.
-        if not any(other in text for other in f"_{_GROUPING[mark]}"):
-            plain = [c.replace(",", ".") if c and c != "NA" else "nan" for c in cells]
-            if not np.isinf(values := np.array(plain, float)).any():
+    tidied = (c.replace(",", ".") if c and c != "NA" else "nan" for c in cells)
+    is_plain = not any(other in text for other in f"_{_GROUPING[mark]}")
+    for plain in [cells, tidied] if is_plain else []:
+        with suppress(ValueError):  # `float` is ten times as quick as what follows.
+            if not np.isinf(values := np.fromiter(map(float, plain), float)).any():
                 return values, name if mark in text else "as written"
     found, scales = dict.fromkeys(cells, np.nan), {}
     per_cent, answers = "%" in text, any(cell.lower() in TRUTH for cell in found)

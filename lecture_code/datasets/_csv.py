@@ -7,8 +7,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from contextlib import suppress
-from itertools import islice
-from operator import itemgetter
+from itertools import compress, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,35 +35,34 @@ def read(path: File, names: list[str], encoding: str | None, others: bool) -> Sh
         raise ValueError(f"names is {names!r}; list the headings of the columns.")
     text = io.StringIO(_text(Path(path).expanduser(), encoding), newline=None)
     top, mark, header, end = _header(text, names)
-    places, width = _places(header, names, others), len(header)
-    cells, rows, labels, number = list[str](), list[int](), dict[int, str](), top
-    pick = itemgetter(*places.values(), 0)  # With the 0, even one cell is a tuple.
+    places, width, cells = _places(header, names, others), len(header), list[str]()
     text.seek(end)
     # Unless it is strict, the reader lets an unclosed quote swallow the later rows.
     body = csv.reader(text, delimiter=mark, skipinitialspace=True, strict=True)
     try:
-        for number, row in enumerate(body, top + 1):
+        for row in body:
             if len(row) != width and "".join(row[width:]).strip():
-                raise ValueError(
-                    f"Row {number} has {len(row)} cells, but the header has {width}; "
-                    f"quote cells that hold {mark!r}, and name every column. If R "
-                    "wrote row names, save it again with row.names = FALSE."
-                )
-            line = " ".join(row).lower()
-            if number <= top + 2 and '{"importid":' in line:
-                cells, rows, labels = [], [], {}  # Qualtrics' headings end here.
-            elif line.strip():
-                if line.islower() and _LABEL.search(line):  # islower skips figures.
-                    for cell in (c for c in row if len(c) < 40 and _LABEL.search(c)):
-                        labels.setdefault(len(rows), cell.strip())
-                rows.append(number)
-                cells += map(str.strip, pick(row + [""] * (width - len(row))))
+                raise csv.Error(f"it has {len(row)} cells, but the header has {width}")
+            cells += row if len(row) == width else (row + [""] * width)[:width]
     except csv.Error as error:
-        raise ValueError(f"Row {number + 1} has faulty quotation marks.") from error
-    if not rows:
+        raise ValueError(
+            f"Row {top + 1 + len(cells) // width} cannot be read: {error}. Put paired "
+            f"quotation marks round cells that hold {mark!r}, and name every column. "
+            "If R wrote row names, save it again with row.names = FALSE."
+        ) from None
+    table = [list(map(str.strip, cells[j::width])) for j in range(width)]
+    is_data = list(map(any, zip(*table, strict=True)))
+    for k in 1, 2:
+        if '{"ImportId":' in "".join(cells[(k - 1) * width : k * width]):
+            is_data[:k] = [False] * k  # Qualtrics' headings end with that row.
+    if not (rows := list(compress(count(top + 1), is_data))):
         raise ValueError("The file has no rows below its header; add the data.")
-    columns = {name: cells[k :: len(places) + 1] for k, name in enumerate(places)}
-    return Sheet(columns, rows, labels, mark == "," or width == 1)
+    table, labels = [[*compress(c, is_data)] for c in table], dict[int, str]()
+    for column in (column for column in table if "".join(column).lower().islower()):
+        found = {cell for cell in set(column) if len(cell) < 40 and _LABEL.search(cell)}
+        labels = {i: cell for i, cell in enumerate(column) if cell in found} | labels
+    columns = {name: table[j] for name, j in places.items()}
+    return Sheet(columns, rows, dict(sorted(labels.items())), mark == "," or width == 1)
 
 
 def _text(file: Path, encoding: str | None) -> str:
