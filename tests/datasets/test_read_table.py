@@ -202,8 +202,8 @@ def test_a_column_that_numbers_the_rows_is_used_only_if_asked_for(read, name):
 )
 def test_every_column_is_described_before_any_is_chosen(tmp_path, title):
     (file := tmp_path / "mine.csv").write_text(
-        f"{title}cost;day;ill;age;mass\n1,5 €;13.1.2024;Y;31;70\nNA;2.2.2024;no;-999;7O\n"
-        "2 €;3.2.2024;yes;35;65\n",
+        f"{title}cost;day;ill;age;mass\n1,5 €;13.1.2024;Y;31;70\n"
+        "NA;2.2.2024;no;-999;7O\n2 €;3.2.2024;yes;35;65\n",
         "utf-8",
     )
     cost, day, ill, age, mass = datasets.describe_table(file)

@@ -5,7 +5,8 @@ from tests.site.visits import POLYNOMIALS, Cell
 CODE = r"""
 from lecture_code import datasets
 
-text = "Größe;Tag;y\n1,5;13.01.2024 10:00 GMT+1;1\n2;14.01.2024 21:00;2\n4;1 Feb 2024 9:00;9"
+text = "Größe;Tag;y\n1,5;13.01.2024 10:00 GMT+1;1\n"
+text += "2;14.01.2024 21:00;2\n4;1 Feb 2024 9:00;9"
 with open("mine.csv", "wb") as file:
     file.write(text.encode("cp1252"))
 print(datasets.read_table("mine.csv", None, "y").x.tolist())
