@@ -17,13 +17,16 @@ ALLOWED = {
     "_cli": ({"_course", "_manuscript"}, set()),
     "_course": (
         {"notebook"},
-        {"IPython", "matplotlib", "nbformat", "numpy", "otter", "psutil", "traitlets"},
+        {
+            *("bs4", "cloudpickle", "IPython", "jinja2", "markdown_it", "math_core"),
+            *("mdit_py_plugins", "nbformat", "numpy", "psutil", "traitlets"),
+        },
     ),
     "autodiff": (CORE, {"numpy"}),
     "regression": (CORE, {"numpy"}),
     "networks": (CORE | {"regression", "_build"}, {"numpy", "tqdm"}),
     "boltzmann": (CORE | {"networks"}, {"numpy"}),
-    "datasets": (CORE, {"numpy", "bs4"}),
+    "datasets": (CORE, {"numpy", "dateutil", "ftfy"}),
     "notebook": (
         CORE | {"_build"},
         {"numpy", "matplotlib", "PIL", "IPython", "ipywidgets"},
