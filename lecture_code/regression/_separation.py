@@ -16,7 +16,7 @@ def reach(phi: Matrix) -> Vector:
         # Values that differ only by rounding must not set the scale.
         if len(apart := distance[distance > 2e-15 * np.abs(column)]):
             usual = np.quantile(apart, 0.5, method="lower")
-            times = np.maximum(times, distance / usual)
+            times = np.maximum(times, distance / max(usual, 1e-100 * apart.max()))
     return times
 
 
