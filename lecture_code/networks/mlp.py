@@ -85,7 +85,8 @@ def gradient(
     deltas = [delta / x.shape[-2] for delta in backward(network, activities, y, loss)]
     weights = [delta.mT @ z for delta, z in zip(deltas, activities, strict=False)]
     # A bias is a weight from a unit whose activity is always one.
-    return weights, [delta.sum(axis=-2) for delta in deltas]
+    ones = np.ones(x.shape[-2])
+    return weights, [ones @ delta for delta in deltas]
 
 
 def error(network: Network, x: Array, y: Array, loss: str) -> Array:

@@ -64,11 +64,12 @@ def _rough_residuals(z: Matrix, y: Vector) -> Vector:
     while inside > 3 * z.shape[1]:
         size = np.abs(residuals)
         width = np.partition(size, inside)[inside]
-        near, slope = z[size <= width], residuals.clip(-width, width) @ z
-        trial = residuals - z @ np.linalg.solve(near.T @ near + trace, slope)
+        near = z.T.take(np.flatnonzero(size <= width), axis=1)
+        slope = residuals.clip(-width, width) @ z
+        trial = residuals - z @ np.linalg.solve(near @ near.T + trace, slope)
         if np.sum(np.abs(trial) - size) < 0:
             residuals = trial
-        inside = inside * 3 // 5
+        inside //= 2
     return residuals
 
 
