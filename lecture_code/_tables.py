@@ -37,6 +37,12 @@ class Labelled(np.lib.mixins.NDArrayOperatorsMixin):
         # A ufunc with a signature, such as the matrix product, mixes the entries.
         return result if ufunc.signature else self._alike(result)
 
+    def __array_function__(self, f: _Any, _: _Any, args: _Any, more: _Any) -> _Any:
+        result = self._array.__array_function__(f, (np.ndarray,), args, more)
+        joins = f in (np.hstack, np.column_stack, np.concatenate) and result.ndim == 2
+        beside = joins and all(len(part) == len(result) > 0 for part in args[0])
+        return _side_by_side(result, args[0]) if beside else result
+
     def __getattr__(self, name: str) -> _Any:
         found = getattr(None if name.startswith("_") else self._array, name)
         if name in ("astype", "clip", "copy", "round"):
@@ -74,6 +80,17 @@ class Labelled(np.lib.mixins.NDArrayOperatorsMixin):
         return str(self._array)
 
 
+def _side_by_side(joined: NDArray[Any], parts: _Any) -> _Any:
+    """The joined parts under their labels. A column with none goes by its position."""
+    aligned(**{f"parts[{k}]": part for k, part in enumerate(parts)})
+    names: list[Hashable] = []
+    for part in parts:
+        width = np.size(part) // len(joined)
+        names += columns(part) or range(len(names), len(names) + width)
+    rows = next((i for i in map(index, parts) if i is not None), None)
+    return labelled(joined, rows, tuple(names) if any(map(columns, parts)) else None)
+
+
 def labelled(array: NDArray[Any], index: _Any, columns: Columns) -> _Any:
     """The array, with these labels if there are any."""
     bare = index is None and columns is None
@@ -104,6 +121,20 @@ def aligned(**tables: object) -> Columns:
                 f"where x is the table of inputs; by position, pass np.asarray({name})."
             )
     return columns(next(iter(tables.values())))
+
+
+def in_order(name: str, table: _Any, wanted: Columns) -> None:
+    """Insist that a labelled table, or one row of it, has just these columns."""
+    is_row = hasattr(table, "iloc") and table.ndim == 1
+    if (
+        wanted
+        and (tuple(table.index) if is_row else columns(table) or wanted) != wanted
+    ):
+        raise ValueError(
+            f"{name} has other column labels than the training data, or the same ones "
+            f"in another order; pass {name}[training.columns], where training is that "
+            f"table, or np.asarray({name}) to go by position."
+        )
 
 
 def arranged(name: str, table: ArrayLike, wanted: Columns) -> ArrayLike:

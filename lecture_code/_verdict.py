@@ -33,12 +33,6 @@ def ended_worse(values: Array, size: float | Array = 0) -> bool:
     return bool(np.any(values[-1] - values[0] > allowed))
 
 
-def wrecked(values: Vector) -> bool:
-    """For a sampled Boltzmann machine, whose bounded statistics never overflow."""
-    floor = values[0] + 0.01
-    return bool(values[-1] > 1.5 * floor or values.max() > 5 * floor)
-
-
 def levelled(steps: Indices, values: Vector) -> bool:
     """For a method with no stopping rule: the test that `descent.Run` describes."""
     late = values[steps >= 3 * steps[-1] // 4]

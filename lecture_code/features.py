@@ -1,8 +1,8 @@
 """Feature maps phi(x). Each returns a matrix with one row for each example.
 
 Features that are made from a pandas table are used like an array, and keep the table's
-labels so that a fit can check them. The labels survive indexing, copying and
-arithmetic. As with the table itself, `np.asarray` or `np.hstack` gives a bare array.
+labels so that a fit can check them. The labels survive indexing, copying, arithmetic,
+`np.hstack` and `np.column_stack`. As with the table, `np.asarray` gives a bare array.
 """
 
 import numpy as np

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Ridge
 
 from lecture_code import features, validation
-from lecture_code.boltzmann import bayes, dbn, em, rbm
+from lecture_code.boltzmann import bayes, dbn, em, inference, machine, rbm
 from lecture_code.networks import mlp, perceptron, svm
 from lecture_code.regression import binary, gaussian, laplace, orbit, polynomial
 
@@ -101,6 +101,9 @@ KEPT = {
     "no intercept": lambda phi: phi[:, 1:],
     "reversed columns": lambda phi: phi[:, ::-1],
     "listed columns": lambda phi: phi[:, [3, 1, 2]],
+    "hstack": lambda phi: np.hstack([phi, np.arange(40)[:, None]]),
+    "column_stack": lambda phi: np.column_stack([np.arange(40), phi]),
+    "concatenate": lambda phi: np.concatenate([phi[:, 2:], phi[:, :2]], axis=1),
 }
 
 
@@ -130,6 +133,13 @@ def test_labels_survive_copying_indexing_and_arithmetic(change):
         lambda phi: bool(phi[:1, :1] > 1),
         lambda phi: [row.sum() for row in phi],
         lambda phi: np.hstack([phi, phi**2]),
+        lambda phi: np.concatenate([phi, phi]),
+        lambda phi: np.concatenate([phi[:0], phi[:0]]),
+        lambda phi: np.concatenate(phi),
+        lambda phi: np.hstack(phi[:, :, None]),
+        lambda phi: np.column_stack(phi[:4]),
+        lambda phi: np.block([[phi, phi]]),
+        lambda phi: np.where(phi > 0, phi, 0),
         lambda phi: np.linalg.lstsq(phi, NOISY)[0],
         lambda phi: binary.newton_step(np.zeros(4), phi, 2.0 * NOISY.to_numpy() - 1),
         lambda phi: pd.DataFrame(phi).to_numpy(),
@@ -140,6 +150,62 @@ def test_labels_survive_copying_indexing_and_arithmetic(change):
 def test_labelled_features_serve_as_the_array_that_they_hold(use):
     found, expected = (use(features.affine(x)) for x in (TABLE, TABLE.to_numpy()))
     np.testing.assert_equal(np.asarray(found), np.asarray(expected))
+
+
+def test_joined_features_that_cannot_be_matched_are_refused():
+    def squares(table):
+        return np.hstack([features.affine(table), features.standardise(table) ** 2])
+
+    fit = gaussian.fit(squares(TABLE), 3 * TABLE.a)
+    assert_allclose(fit.predict(squares(TABLE)), 3 * TABLE.a, atol=1e-12)
+    with pytest.raises(ValueError, match="repeats a column label"):
+        fit.predict(squares(TABLE[["c", "a", "b"]]))
+    with pytest.raises(ValueError, match="row labels"):
+        np.column_stack([features.affine(TABLE), NOISY.sort_index()])
+
+
+IMAGES = TABLE > 0
+MACHINES = {
+    "rbm": lambda i: rbm.fit(i, 2, epochs=2).machine,
+    "earlier": lambda i: rbm.fit(i, 2, epochs=2).machine_at(1),
+    "dbn": lambda i: dbn.fit(i, [2, 2], epochs=2).stack[0],
+    "em": lambda i: em.fit(i, 1, iterations=2).machine,
+    "sampled": lambda i: em.fit_sampled(i, 1, iterations=2).machine,
+}
+QUESTIONS = [
+    machine.log_likelihood,
+    machine.free_energy,
+    inference.exact_mean,
+    inference.mean_field,
+    rbm.hidden_probability,
+    partial(inference.gibbs_chain, sweeps=2),
+    partial(inference.gibbs_mean, sweeps=2),
+    partial(rbm.chain, steps=2),
+    lambda m, i: inference.posterior(m, getattr(i, "iloc", i)[0]),
+    lambda m, i: rbm.complete(m, np.ones((40, 3)), known=i, steps=2),
+    lambda m, i: dbn.log_likelihood([m, machine.random_machine(1, m.hidden)], i),
+    lambda m, i: em.fit(i, m.hidden, iterations=1, start=m).machine.T,
+    lambda m, i: rbm.fit(i, m.hidden, epochs=1, start=m).machine.T,
+    lambda m, i: bayes.sample(i, m.hidden, sweeps=1, start=m).weights,
+]
+
+
+@pytest.mark.parametrize("train", MACHINES.values(), ids=MACHINES)
+def test_a_boltzmann_machine_refuses_columns_in_another_order(train):
+    m, plain = pickle.loads(pickle.dumps(train(IMAGES))), train(IMAGES.to_numpy())
+    for ask in QUESTIONS:
+        assert_allclose(ask(m, 1.0 * IMAGES), ask(plain, 1.0 * IMAGES.to_numpy()))
+        with pytest.raises(ValueError, match="column labels.*another order"):
+            ask(m, 1.0 * IMAGES[["c", "a", "b"]])
+
+
+def test_an_unrolled_stack_matches_columns_by_label():
+    start = dbn.unroll(dbn.fit(IMAGES, [2], epochs=2).stack, 2)
+    found, expected = (
+        mlp.fit(x, NOISY, start=start, epochs=2).outputs(IMAGES.to_numpy())
+        for x in (IMAGES[["c", "a", "b"]], IMAGES.to_numpy())
+    )
+    assert_allclose(found, expected)
 
 
 def test_labelled_features_can_be_changed_in_place():

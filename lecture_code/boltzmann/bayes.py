@@ -79,10 +79,10 @@ def sample(
     weight that has hardly moved gets a `ConvergenceWarning`, unless `step_sd` suits
     it and you allowed under 1,000 `sweeps`.
     """
-    images, rng = _checks.units("images", images), _checks.generator(rng)
-    shape = _checks.count("hidden", hidden), images.shape[1]
-    _checks.enumerable(*shape)
-    m = _start(start, hidden, images, rng)
+    _checks.enumerable(_checks.count("hidden", hidden))
+    rng = _checks.generator(rng)
+    images, m = _start(images, hidden, start, rng)
+    _checks.enumerable(m.hidden, m.visible)
     weights, count = flatten(m), _checks.count("sweeps", sweeps)
     _checks.storable("sweeps", count * len(weights))
     learn = np.ones(len(weights)) if learn is None else learn
@@ -99,7 +99,7 @@ def sample(
     x, path = draw(np.full((len(images), m.hidden), 0.5), rng), [weights]
     # Not descent.iterate, whose thinned history would throw most of the draws away.
     for _ in range(count):
-        x = gibbs_sweep(unflatten(path[-1], *shape), x, images, rng)
+        x = gibbs_sweep(m._with(path[-1]), x, images, rng)
         density = partial(log_conditional, x=x, images=images, prior_sd=sd)
         path.append(metropolis_sweep(density, path[-1], steps, rng))
     chain = np.array(path)

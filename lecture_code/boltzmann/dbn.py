@@ -79,7 +79,7 @@ def fit(
     `activations` admits images with values between 0 and 1, read as the probability
     of ink. Other keywords, such as `epochs`, go to `rbm.fit` for every layer.
     """
-    data = _checks.units("images", images, soft=activations)
+    visible = _checks.units("images", images, soft=activations).shape[1]
     # Every size is checked first, so that a bad one does not waste the layers below.
     sizes = _checks.sizes("hidden", hidden, _checks.MAX_LAYER)
     if not sizes:
@@ -87,12 +87,13 @@ def fit(
     if "start" in options:
         raise ValueError("start suits one layer only; pass it to rbm.fit instead.")
     if options.get("method") == "exact":
-        for visible, size in pairwise([data.shape[1], *sizes]):
-            _checks.enumerable(size, visible)
-    layers, rng = [], _checks.generator(rng)
+        for below, size in pairwise([visible, *sizes]):
+            _checks.enumerable(size, below)
+    layers, data, rng = [], images, _checks.generator(rng)
     for size in sizes:
         layers.append(rbm.fit(data, size, activations=activations, rng=rng, **options))
-        data, activations = rbm.hidden_probability(layers[-1].machine, data), True
+        data = rbm.hidden_probability(layers[-1].machine, np.asarray(data, float))
+        activations = True
     return Fit(tuple(layers))
 
 
@@ -114,7 +115,7 @@ def log_likelihood(stack: Sequence[Machine], images: ArrayLike) -> float:
     The top layer of a stack of two or more is summed in closed form, and may be wide.
     """
     *lower, top = _stack(stack)
-    images = np.atleast_2d(_checks.units("images", images, stack[0].visible))
+    images = np.atleast_2d(stack[0]._checked("images", images))
     if not lower:
         return machine.log_likelihood(top, images)
     rows = len(images)
@@ -143,7 +144,7 @@ def unroll(
     top = mlp.initialise((stack[-1].hidden, outputs), output=output, rng=rng)
     weights = [*(m.T.copy() for m in stack), *top.weights]
     biases = [*(m.hidden_bias.copy() for m in stack), *top.biases]
-    return mlp.Network(weights, biases, output, activation="sigmoid")
+    return mlp.Network(weights, biases, output, "sigmoid", stack[0]._columns)
 
 
 def _stack(stack: Sequence[Machine]) -> Sequence[Machine]:

@@ -134,8 +134,7 @@ def fit(
     which can: the run then gets a `DivergenceWarning`.
     """
     _checks.enumerable(_checks.count("hidden", hidden))
-    images = _checks.units("images", images)
-    m = _start(start, hidden, images, _checks.generator(rng), sd=0.5)
+    images, m = _start(images, hidden, start, _checks.generator(rng), sd=0.5)
     _checks.enumerable(m.hidden, max(images.shape))
     method = _checks.choice("method", method, ("descent", "scaling"))
     m_steps, shape = _checks.count("m_steps", m_steps), m.T.shape
@@ -161,7 +160,7 @@ def fit(
         return bool(learning_rate) and _verdict.rose(losses + len(images), 1e-8)
 
     steps = _checks.count("iterations", iterations, 0)
-    return _learn(update, flatten(m), images, m.hidden, steps, worse=worse)
+    return _learn(update, m, flatten(m), images, steps, worse=worse)
 
 
 def fit_sampled(
@@ -184,8 +183,8 @@ def fit_sampled(
     next, a sweep at a time. With `decay` the rate falls in a straight line towards
     zero. Past 12 hidden units the history holds a mean-field reconstruction error.
     """
-    images, rng = _checks.units("images", images), _checks.generator(rng)
-    m = _start(start, hidden, images, rng, sd=0.5)
+    rng = _checks.generator(rng)
+    images, m = _start(images, hidden, start, rng, sd=0.5)
     iterations = _checks.count("iterations", iterations, 0)
     m_steps, shape = _checks.count("m_steps", m_steps), m.T.shape
     decay = _checks.flag("decay", decay)
@@ -221,7 +220,7 @@ def fit_sampled(
 
     exact = m.hidden <= 12 and 2**m.hidden * max(images.shape) <= _checks.MAX_TABLE
     stand_in = None if exact else partial(_reconstruction_error, images=images)
-    return _learn(update, flatten(m), images, m.hidden, iterations, stand_in)
+    return _learn(update, m, flatten(m), images, iterations, stand_in)
 
 
 def _reconstruction_error(m: Machine, images: Matrix) -> float:

@@ -24,8 +24,7 @@ from lecture_code.special import sigmoid, softmax
 
 def posterior(m: Machine, image: ArrayLike) -> Array:
     """Equation (13.3): P(h | v) for each row h of `machine.states(m.hidden)`."""
-    image = _checks.units("image", image, m.visible)
-    return softmax(clamped_scores(m, image))
+    return softmax(clamped_scores(m, m._checked("image", image)))
 
 
 def most_probable(m: Machine, image: ArrayLike) -> Array:
@@ -72,7 +71,7 @@ def gibbs_chain(
     `start` is one state for all of the chains, or a row for each; by default they
     start at random. N images give shape (sweeps + 1, N, chains, hidden).
     """
-    image = _checks.units("image", image, m.visible)
+    image = m._checked("image", image)
     sweeps, rng = _checks.count("sweeps", sweeps, 0), _checks.generator(rng)
     x = _chains(m, image, chains, start, rng, kept=(sweeps + 1) * m.hidden)
     trace = [x]
@@ -115,7 +114,7 @@ def gibbs_mean(
 
     Each chain first makes `burn_in` uncounted sweeps, by default a tenth as many.
     """
-    image = _checks.units("image", image, m.visible)
+    image = m._checked("image", image)
     sweeps, rng = _checks.count("sweeps", sweeps), _checks.generator(rng)
     burn_in = sweeps // 10 if burn_in is None else _checks.count("burn_in", burn_in, 0)
     x = _chains(m, image, chains, start, rng, kept=m.hidden)
@@ -138,11 +137,7 @@ def _chains(
     """Starting states for each image's chains, which will each store `kept` numbers."""
     shape = (_checks.count("chains", chains), m.hidden)
     _checks.storable("sweeps or chains", kept * shape[0] * image.size // m.visible)
-    p = (
-        np.full(shape, 0.5)
-        if start is None
-        else _checks.unit_rows("start", start, shape)
-    )
+    p = 0.5 if start is None else _checks.unit_rows("start", start, shape)
     return draw(np.broadcast_to(p, image.shape[:-1] + shape), rng)
 
 
@@ -198,7 +193,7 @@ def mean_field(
 def _mean_field(
     m: Machine, image: ArrayLike, sweeps: int, start: ArrayLike | None
 ) -> descent.Run:
-    image = _checks.units("image", image, m.visible)
+    image = m._checked("image", image)
     shape = (*image.shape[:-1], m.hidden)
     start = np.full(shape, 0.5) if start is None else start
 

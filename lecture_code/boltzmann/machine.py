@@ -8,13 +8,14 @@ functions are the book's equations, and take arrays as they come.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import _checks, _verdict, descent
+from lecture_code import _checks, _tables, _verdict, descent
 from lecture_code._types import Array, Matrix, Seed, Vector
 from lecture_code.special import log_sum_exp, sigmoid, softmax, softplus
 
@@ -31,6 +32,7 @@ class Machine:
     """The biases c, shape (hidden,)."""
     visible_bias: Vector
     """The biases b, shape (visible,)."""
+    _columns: _tables.Columns = field(default=None, init=False, repr=False)
 
     def __init__(
         self,
@@ -65,6 +67,17 @@ class Machine:
         """The number of visible units."""
         return len(self.visible_bias)
 
+    def _checked(self, name: str, images: ArrayLike) -> Array:
+        """The caller's images, if they have the pixels that this machine knows."""
+        _tables.in_order(name, images, self._columns)
+        return _checks.units(name, images, self.visible)
+
+    def _with(self, weights: Vector) -> "Machine":
+        """The machine with the same units as this one, and this lambda."""
+        m = unflatten(weights, self.hidden, self.visible)
+        vars(m)["_columns"] = self._columns
+        return m
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -82,7 +95,7 @@ class Fit:
 
     def machine_at(self, step: int) -> Machine:
         """The machine at the last recorded step that is not after `step`."""
-        return unflatten(self.history.at(step), *self.machine.T.shape)
+        return self.machine._with(self.history.at(step))
 
 
 def random_machine(
@@ -170,6 +183,7 @@ def states(units: int) -> Matrix:
 
 def hidden_field(m: Machine, images: Array) -> Array:
     """What each hidden unit receives from the image and from its own bias."""
+    _tables.in_order("images", images, m._columns)
     return images @ m.T.T + m.hidden_bias
 
 
@@ -209,7 +223,7 @@ def free_energy(m: Machine, images: Array) -> Array:
 
 def log_likelihood(m: Machine, images: ArrayLike) -> float:
     """N times (14.2): the sum over the images of log P(v)."""
-    images = _checks.units("images", images, m.visible)
+    images = m._checked("images", images)
     return float(np.sum(-log_partition(m) - free_energy(m, images)))
 
 
@@ -247,9 +261,15 @@ def _part(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Array:
 
 
 def _start(
-    start: Machine | None, hidden: int, images: Matrix, rng: Seed, sd: float = 0.1
-) -> Machine:
-    """The machine that a fit starts from: a given one that suits, or a random one."""
+    table: ArrayLike,
+    hidden: int,
+    start: Machine | None,
+    rng: Seed,
+    sd: float = 0.1,
+    soft: bool = False,
+) -> tuple[Matrix, Machine]:
+    """A fit's images, and the machine to start from: a given one, or a random one."""
+    images = _checks.units("images", table, soft=soft)
     shape = _checks.count("hidden", hidden), images.shape[1]
     start = random_machine(*shape, sd=sd, rng=rng) if start is None else start
     if not isinstance(start, Machine):
@@ -261,28 +281,33 @@ def _start(
             f"start has T of shape {start.T.shape}; to agree with hidden and images, "
             f"it needs shape {shape}."
         )
-    return start
+    _tables.in_order("images", table, start._columns)
+    vars(m := copy(start))["_columns"] = start._columns or _tables.columns(table)
+    return images, m
+
+
+def _wrecked(values: Vector) -> bool:
+    """Whether a sampled run went far uphill. Its bounded statistics never overflow."""
+    floor = values[0] + 0.01
+    return bool(values[-1] > 1.5 * floor or values.max() > 5 * floor)
 
 
 def _learn(
     update: Callable[[Vector, int], Vector],
+    m: Machine,
     weights: Vector,
     images: Matrix,
-    hidden: int,
     steps: int,
     stand_in: Callable[[Machine], float] | None = None,
-    worse: Callable[[Vector], bool] = _verdict.wrecked,
+    worse: Callable[[Vector], bool] = _wrecked,
 ) -> Fit:
-    """Run `update`, and record the likelihood or else a reconstruction error."""
-
-    def objective(weights: Vector) -> float:
-        m = unflatten(weights, hidden, images.shape[1])
-        return stand_in(m) if stand_in else -log_likelihood(m, images)
-
+    """Update m's `weights`, and record the likelihood or a reconstruction error."""
+    cost = stand_in or (lambda m: -log_likelihood(m, images))
     measure = "reconstruction error" if stand_in else "negative log-likelihood"
-    run = descent.iterate(update, objective, weights, steps=steps, measure=measure)
+    run = descent.iterate(
+        update, lambda w: cost(m._with(w)), weights, steps=steps, measure=measure
+    )
     values = run.history.objective
     lost = not stand_in and _verdict.ended_worse(values, size=1)
     run = descent._judge(run, worse(values) or lost)
-    m = unflatten(run.parameters, hidden, images.shape[1])
-    return Fit(m, run.history, run.converged, run.diverged)
+    return Fit(m._with(run.parameters), run.history, run.converged, run.diverged)

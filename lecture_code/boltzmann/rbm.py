@@ -13,7 +13,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import _checks, _sgd
+from lecture_code import _checks, _sgd, _tables
 from lecture_code._types import Array, Matrix, Schedule, Seed, Vector
 from lecture_code.boltzmann.machine import (
     Fit,
@@ -24,7 +24,6 @@ from lecture_code.boltzmann.machine import (
     flatten,
     hidden_field,
     model_statistics,
-    unflatten,
     visible_probability,
 )
 from lecture_code.special import sigmoid
@@ -110,44 +109,43 @@ def fit(
     place of the negative log-likelihood.
     """
     activations = _checks.flag("activations", activations)
-    decay = _checks.flag("decay", decay)
-    images = _checks.units("images", images, soft=activations)
-    hidden, (n, visible) = _checks.count("hidden", hidden), images.shape
+    decay, rng = _checks.flag("decay", decay), _checks.generator(rng)
+    images, m = _start(images, hidden, start, rng, soft=activations)
+    hidden, (n, visible) = _restricted(m).hidden, images.shape
     (size, count), k = _sgd.batch_size(batch_size, n), _checks.count("k", k)
     method = _checks.choice("method", method, ("persistent", "contrastive", "exact"))
-    epochs = -(-_UPDATES // count) if epochs is None else epochs
-    epochs, rng = _checks.count("epochs", epochs, 0), _checks.generator(rng)
+    usual = -(-_UPDATES // count)
+    epochs = usual if epochs is None else _checks.count("epochs", epochs, 0)
     rates = _sgd.rates(learning_rate, epochs * count if decay else None)
     chains = size if chains is None else _checks.count("chains", chains)
     _checks.storable("chains or batch_size", chains * (hidden + visible))
     if method == "exact":
         _checks.enumerable(hidden, visible)
-    m = _restricted(_start(start, hidden, images, rng))
+    weights = flatten(m)[: hidden * visible + hidden + visible]
     if start is None:
         # Biases that match each pixel's frequency leave W free to learn the rest.
         on = (images.sum(axis=0) + 1) / (n + 2)
-        m = Machine(m.T, visible_bias=np.log(on / (1 - on)))
+        weights[-visible:] = np.log(on / (1 - on))
     fantasies = rng.choice(images, chains)
 
     def epoch(weights: Vector, _: int) -> Vector:
         nonlocal fantasies
         weights = weights.copy()
-        m = unflatten(weights, hidden, visible)  # A view: it follows the updates.
+        now = m._with(weights)  # A view: it follows the updates.
         # Batches of nearly equal size: a last one of a few rows would be noisy.
         for (batch,) in _sgd.batches(images, size=size, rng=rng, even=True):
             if method == "persistent":
-                slope, fantasies = persistent_gradient(m, batch, fantasies, rng, k)
+                slope, fantasies = persistent_gradient(now, batch, fantasies, rng, k)
             elif method == "contrastive":
-                slope = contrastive_gradient(m, batch, rng, k)
+                slope = contrastive_gradient(now, batch, rng, k)
             else:
-                slope = exact_gradient(m, batch)
+                slope = exact_gradient(now, batch)
             weights -= next(rates) * slope
         return weights
 
     exact = not activations and 2**hidden * visible <= _CHEAP_SUM
     stand_in = partial(reconstruction_error, images=images[:: -(-n // 256)])
-    weights = flatten(m)[: hidden * visible + hidden + visible]
-    return _learn(epoch, weights, images, hidden, epochs, None if exact else stand_in)
+    return _learn(epoch, m, weights, images, epochs, None if exact else stand_in)
 
 
 def chain(
@@ -193,7 +191,10 @@ def _walk(
 ) -> Iterator[Array]:
     """The endless chain behind `chain` and `complete`."""
     m, rng = _restricted(m), _checks.generator(rng)
-    state = images = _checks.units("images", images, m.visible)
+    _tables.in_order("known", known, m._columns or _tables.columns(images))
+    if _tables.columns(known):
+        _tables.aligned(images=images, known=known)
+    state = images = m._checked("images", images)
     known = np.zeros(m.visible) if known is None else known
     held = _checks.unit_rows("known", known, images.shape) == 1
     while True:
