@@ -21,6 +21,8 @@ from lecture_code.special import sigmoid, softplus
 _MEASURE = "negative log-likelihood"
 # Newton's method stops once a step gains less than this share of F.
 _SPENT = 1e-11
+# A first step of this many standard errors, which takes many rows, is worth stretching.
+_FAR = 50
 # A Hessian's eigenvalues and eigenvectors.
 _Curvature = tuple[Vector, Matrix]
 
@@ -161,20 +163,22 @@ def _newton(
     # The columns are orthonormal, so the Hessian starts as the identity. It can fall
     # to zero, and a trace of the identity then keeps the step finite.
     curvature: Matrix = np.eye(len(precision))
-    least = precision + 1e-14 * curvature
+    least, fresh = precision + 1e-14 * curvature, True
     # The Hessian is a sum, and a few thousand rows at a time fit the processor's cache.
     blocks = [z[i : i + 4000] for i in range(0, len(z), 4000)]
 
-    def update(weights: Vector, _: int) -> Vector | None:
-        nonlocal value, gain, curvature
+    def update(weights: Vector, t: int) -> Vector | None:
+        nonlocal value, gain, curvature, fresh
         if gain <= _SPENT * (1 + value):
             return None
         trial = newton_step(weights, z, y, curvature, pull=precision.dot(weights))
         # Convergence is quadratic, so a step this short is the last that matters.
         # It is under a thousandth of a standard error, and far less with few rows.
-        if np.hypot.reduce(trial - weights) < min(1e-3, 2e-8 * len(y)):
+        if fresh and np.hypot.reduce(trial - weights) < min(1e-3, 2e-8 * len(y)):
             gain = 0
             return trial
+        if t == 0 and np.hypot.reduce(trial) > _FAR:
+            trial = _stretched(trial, z, y, precision)
         # Far from the minimum a step can overshoot, so halve it until it does not.
         for _halving in range(60):
             new = loss(trial, z, y) + float(trial.dot(precision).dot(trial)) / 2
@@ -182,13 +186,24 @@ def _newton(
                 break
             trial = (trial + weights) / 2
         value, gain = new, value - new
-        curvature = sum((hessian(trial, block) for block in blocks), least)
+        # With many rows, a gain can matter and yet hardly change the Hessian.
+        if fresh := not 0.1 < gain < 2e-4 * value:
+            curvature = sum((hessian(trial, block) for block in blocks), least)
         return trial
 
     measure = _MEASURE if penalty is None else "negative log-posterior"
     start = np.zeros(len(precision))
     run = descent.iterate(update, lambda _: value, start, steps=200, measure=measure)
     return basis, run, np.linalg.eigh(curvature)
+
+
+def _stretched(step: Vector, z: Matrix, y: Vector, precision: Matrix) -> Vector:
+    """F curves most at zero, so the first step falls short: fit its length alone."""
+    scale, feature, prior = np.ones(1), z @ step[:, None], step @ precision @ step
+    for _ in range(3):
+        curvature = hessian(scale, feature) + prior
+        scale = newton_step(scale, feature, y, curvature, pull=prior * scale)
+    return scale * step
 
 
 def _optimum(

@@ -44,6 +44,18 @@ def test_the_fit_balances_the_data_against_a_prior():
     assert_allclose(fit.standard_errors**2, covariance.diagonal(), rtol=1e-5)
 
 
+@pytest.mark.parametrize("slope", [0.02, 0.1, 0.3, 1, 5])
+def test_a_weak_or_strong_signal_and_a_rare_category_are_fitted_exactly(slope):
+    rng = np.random.default_rng(1)
+    phi = affine(np.c_[rng.normal(size=ROWS), np.arange(ROWS) < 60])
+    y = (rng.logistic(size=ROWS) < phi @ [0.1, slope, 1]).astype(float)
+    fit = binary.fit(phi, y)
+    peer = sm.Logit(y, phi).fit(disp=False, tol=1e-12)
+    assert_allclose(2 * fit.weights / peer.bse, peer.params / peer.bse, 0, 1e-6)
+    assert_allclose(2 * fit.standard_errors, peer.bse, rtol=1e-3)
+    assert (np.diff(fit.history.objective) <= 1e-8).all()
+
+
 def test_a_far_row_changes_nothing():
     x, y = simulated()
     phi = affine(x)
