@@ -283,30 +283,26 @@ def sizes(
     return tuple(count(f"A layer in {name}", size, maximum=most) for size in listed)
 
 
+def at_most(limit: int, found: float, what: str, remedy: str) -> None:
+    """Refuse, before any work is done, what would take too long or fill the memory."""
+    if found > limit:
+        raise ValueError(f"{what} is {found:,}, past the limit of {limit:,}; {remedy}.")
+
+
 def enumerable(hidden: int, columns: int = 1) -> None:
     """Refuse a sum over too many hidden states, or too large a table of them."""
-    if hidden > MAX_HIDDEN:
-        found = f"{hidden} hidden units is past the limit of {MAX_HIDDEN}"
-    elif 2**hidden * columns > MAX_TABLE:
-        found = (
-            f"2^{hidden} hidden states for each of {columns:,} images or pixels is "
-            f"past the limit of {MAX_TABLE:,} terms"
-        )
-    else:
-        return
-    raise ValueError(
-        f"An exact sum over {found}; use Gibbs sampling instead, as in "
-        "inference.gibbs_mean, em.fit_sampled or rbm.fit with persistent chains."
+    remedy = (
+        "use Gibbs sampling instead, as in inference.gibbs_mean, em.fit_sampled or "
+        "rbm.fit with persistent chains"
     )
+    at_most(MAX_HIDDEN, hidden, "The number of hidden units in an exact sum", remedy)
+    what = "The number of hidden states, times that of the images or pixels,"
+    at_most(MAX_TABLE, 2**hidden * columns, what, remedy)
 
 
 def storable(name: str, entries: int) -> None:
     """Refuse to keep a trace of samples that would fill the memory."""
-    if entries > MAX_TABLE:
-        raise ValueError(
-            f"The samples would hold {entries:,} numbers, and the limit is "
-            f"{MAX_TABLE:,}; lower {name}."
-        )
+    at_most(MAX_TABLE, entries, "The number of values in the samples", f"lower {name}")
 
 
 def positive(name: str, value: object, *, or_zero: bool = False) -> float:

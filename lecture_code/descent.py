@@ -1,4 +1,4 @@
-"""The one loop behind every iterative fit, and the record that it keeps."""
+"""The one loop behind every iterative fit, its record, and the verdict."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import _checks, _verdict
+from lecture_code import ConvergenceWarning, DivergenceWarning, _checks
 from lecture_code._types import Array, Indices, Matrix, Vector
 
 _HISTORY_BYTES = 2**27
@@ -87,6 +87,7 @@ def iterate(
                 f"The {measure} is {rows[0][1]} at the start; standardise the data, "
                 "or start from smaller weights."
             )
+        ceiling = 1e8 * (1 + abs(rows[0][1]))  # Past this, the run has blown up.
         done, room = 0, max(3, _HISTORY_BYTES // parameters.nbytes)
 
         def record() -> None:
@@ -104,18 +105,17 @@ def iterate(
             parameters, done = proposal, done + 1
             if done >= rows[-1][0] + rows[-1][0] // 100 * (done > 200):
                 record()
-                if diverged := _verdict.blew_up(rows[0][1], rows[-1][1]):
+                if diverged := not -np.inf < rows[-1][1] < ceiling:
                     break
         if done > rows[-1][0]:
             record()
     if not np.isfinite(rows[-1][1]):
         diverged = True
         rows.pop()
-    if diverged:
-        _verdict.warn(f"it blew up after {done} step(s), and was stopped")
     recorded, values, path = (np.array(part) for part in zip(*rows, strict=True))
-    history = History(recorded, values, path, measure)
-    return Run(rows[-1][2], history, converged and not diverged, diverged)
+    run = Run(rows[-1][2], History(recorded, values, path, measure), converged, False)
+    symptom = f"it blew up after {done} step(s), and was stopped"
+    return _diverged(run, symptom) if diverged else run
 
 
 def steepest_descent(
@@ -136,10 +136,9 @@ def steepest_descent(
     `ConvergenceWarning`.
     """
     run = _descend(gradient, objective, start, learning_rate, steps, tolerance, measure)
-    if not (run.converged or run.diverged):
-        symptom = "the gradient still exceeds tolerance"
+    if not (run.converged or run.diverged) and steps >= 1000:
         remedy = "allow more steps, or raise learning_rate"
-        _verdict.stopped_short(steps, 1000, symptom, remedy)
+        _unconverged("the gradient still exceeds tolerance", remedy)
     return run
 
 
@@ -166,34 +165,57 @@ def _descend(
     if run.diverged or steps == 0:
         return run
     values, parameters = run.history.objective, run.parameters
-    worse, slope = _verdict.ended_worse(values), np.abs(gradient(parameters))
+    slope = np.abs(gradient(parameters))
     # A large minimum lies between two floats, and the gradient is zero at neither.
     spent = 1e-12 * np.abs(gradient(run.history.parameters[0])).max()
     rounding = np.minimum(np.spacing(np.abs(parameters)) / learning_rate, spent)
     if run.converged or (slope <= np.maximum(tolerance, rounding)).all():
         # One long step can land on a plateau, where the gradient is zero too.
-        return _judge(run, worse, arrived=True)
+        return _judge(run, arrived=True)
     # The history is thinned, and could alias a cycle, so look a few steps ahead.
     ahead = [values[-1]]
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(8):
             parameters = parameters - learning_rate * gradient(parameters)
             ahead.append(objective(parameters))
-        if _verdict.rose(np.array(ahead), size=abs(values[0])):
-            _verdict.warn(f"after {steps} step(s) it still bounces uphill")
-            return replace(run, diverged=True)
-    return _judge(run, worse, arrived=False)
+        if _rose(np.array(ahead), size=abs(values[0])):
+            return _diverged(run, f"after {steps} step(s) it still bounces uphill")
+    return _judge(run, arrived=False)
 
 
-def _judge(run: Run, worse: bool, arrived: bool | None = None) -> Run:
-    """The verdict on a run. Unless told whether it `arrived`, see if it levelled."""
-    past, diverged = run.history, run.diverged or worse
-    if worse and not run.diverged:
+def _rose(values: Vector, rounding: float = 1e-12, size: float = 0) -> bool:
+    """For a method that should go downhill at every step: it did not.
+
+    Values that are differences of terms of this `size` carry the rounding of those.
+    """
+    return not (np.diff(values) <= rounding * (np.abs(values[:-1]) + size)).all()
+
+
+def _ended_worse(values: Array, size: float | Array = 0) -> bool:
+    """Whether an objective ended over a tenth higher. Each column is a run.
+
+    A noisy run that starts at a minimum must rise a little. Where that minimum is zero,
+    "a little" is judged by the `size` of the objective elsewhere.
+    """
+    return bool(np.any(values[-1] - values[0] > np.abs(values[0]) / 10 + size / 100))
+
+
+def _levelled(past: History) -> bool:
+    """For a method with no stopping rule: the test that `Run` describes."""
+    first, last = past.objective[[0, -1]]
+    late = past.objective[past.steps >= 3 * past.steps[-1] // 4]
+    allowed = min(first - last, abs(last)) / 100 + 1e-12 * abs(first)
+    return bool(len(late) > 1 and np.ptp(late) <= allowed)
+
+
+def _judge(run: Run, arrived: bool, size: float = 0, worse: bool = False) -> Run:
+    """The verdict: it diverged if it `_ended_worse`, or is `worse` by another test."""
+    past = run.history
+    if not run.diverged and (worse or _ended_worse(past.objective, size)):
         first, top = past.objective[0], past.objective.max()
-        _verdict.warn(f"the {past.measure} rose from {first:.4g}, as far as {top:.4g}")
-    if arrived is None:
-        arrived = _verdict.levelled(past.steps, past.objective)
-    return Run(run.parameters, past, arrived and not diverged, diverged)
+        symptom = f"the {past.measure} rose from {first:.4g}, as far as {top:.4g}"
+        return _diverged(run, symptom)
+    return replace(run, converged=bool(arrived) and not run.diverged)
 
 
 def _judge_convex(
@@ -201,17 +223,32 @@ def _judge_convex(
 ) -> Run:
     """The verdict on a loss whose least value, `best`, the solver `exact` has found.
 
-    Falling short is no surprise in fewer than the `default` number of steps.
+    `plain` is the loss of the best constant. What is left to gain must be small beside
+    both what the inputs explain and what they do not, or else be a mere `share` of the
+    first. So the verdict depends on neither the units nor the start.
     """
     past = run.history
     # Constant targets leave nothing to explain, and only the start gives a scale.
     last, plain = past.objective[-1], plain or past.objective[0]
-    worse = _verdict.ended_worse(past.objective, plain)
+    explained = abs(plain - best)
+    allowed = min(explained, best) / 1000 + share * (explained + best / 100)
     remedy = "run for longer, tune learning_rate (small batches need it to fall)"
     remedy = "lower tolerance" if run.converged else remedy
-    run = _judge(run, worse, _verdict.near(last, best, plain, share))
-    if not (run.converged or run.diverged):
+    run = _judge(run, last - best <= allowed, plain)
+    # A caller who asked for fewer than the `default` steps meant to stop short.
+    if not (run.converged or run.diverged) and past.steps[-1] >= default:
         symptom = f"the {past.measure} is {last:.6g}, and could be {best:.6g}"
-        remedy = f"standardise the inputs, {remedy}, or use {exact}"
-        _verdict.stopped_short(past.steps[-1], default, symptom, remedy)
+        _unconverged(symptom, f"standardise the inputs, {remedy}, or use {exact}")
     return run
+
+
+def _unconverged(symptom: str, remedy: str) -> None:
+    """Say that a run stopped short, how that showed, and what to do."""
+    _checks.warn(f"The run has not converged: {symptom}; {remedy}.", ConvergenceWarning)
+
+
+def _diverged(run: Run, symptom: str) -> Run:
+    """Say that a run diverged and how that showed, and mark it so."""
+    remedy = "lower learning_rate, or standardise the inputs"
+    _checks.warn(f"The run diverged: {symptom}; {remedy}.", DivergenceWarning)
+    return replace(run, converged=False, diverged=True)

@@ -9,7 +9,7 @@ from tests.pages import MASTERS, NOTEBOOKS, ROOT, cells, name
 
 PACKAGE = ROOT / "lecture_code"
 CORE = {"descent", "features", "special", "validation"}
-CORE |= {"_checks", "_sgd", "_tables", "_types", "_verdict"}
+CORE |= {"_checks", "_sgd", "_tables", "_types"}
 # For each part of the package: the other parts, then the libraries, it may import.
 ALLOWED = {
     **dict.fromkeys(CORE | {"__init__"}, (CORE, {"numpy"})),

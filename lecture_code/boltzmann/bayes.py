@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import ConvergenceWarning, _checks, _verdict
+from lecture_code import ConvergenceWarning, _checks, descent
 from lecture_code._types import Matrix, Seed, Vector
 from lecture_code.boltzmann.inference import gibbs_sweep
 from lecture_code.boltzmann.machine import (
@@ -124,6 +124,6 @@ def _warn_if_stuck(chain: Matrix, accepted: Vector, sweeps: int) -> None:
                 ConvergenceWarning,
             )
             return
-    if stuck.any():
+    if stuck.any() and sweeps >= 1000:
         symptom = f"{stuck.sum()} weight(s) have fewer than about 10 independent draws"
-        _verdict.stopped_short(sweeps, 1000, symptom, "allow more sweeps")
+        descent._unconverged(symptom, "allow more sweeps")

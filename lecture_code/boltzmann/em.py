@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import _checks, _sgd, _verdict
+from lecture_code import _checks, _sgd, descent
 from lecture_code._types import Array, Matrix, Seed, Vector
 from lecture_code.boltzmann.inference import (
     entropy,
@@ -157,7 +157,7 @@ def fit(
 
     def worse(losses: Vector) -> bool:
         # A loss near zero still carries the rounding of a sum over the images.
-        return bool(learning_rate) and _verdict.rose(losses + len(images), 1e-8)
+        return bool(learning_rate) and descent._rose(losses + len(images), 1e-8)
 
     steps = _checks.count("iterations", iterations, 0)
     return _learn(update, m, flatten(m), images, steps, worse=worse)

@@ -8,7 +8,7 @@ equations and check nothing. The other functions check their input.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import ConvergenceWarning, _checks, descent
+from lecture_code import _checks, descent
 from lecture_code._types import Array, Seed, Vector
 from lecture_code.boltzmann.machine import (
     Machine,
@@ -183,10 +183,8 @@ def mean_field(
     """The posterior mean, approximated by the end of `mean_field_path`."""
     run = _mean_field(m, image, sweeps, start)
     if not run.converged:
-        _checks.warn(
-            f"Mean field is still moving after {sweeps} sweep(s); allow it more.",
-            ConvergenceWarning,
-        )
+        symptom = f"mean field is still moving after {sweeps} sweep(s)"
+        descent._unconverged(symptom, "allow it more")
     return run.parameters.reshape(*np.shape(image)[:-1], m.hidden)
 
 

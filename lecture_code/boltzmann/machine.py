@@ -15,7 +15,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import _checks, _tables, _verdict, descent
+from lecture_code import _checks, _tables, descent
 from lecture_code._types import Array, Matrix, Seed, Vector
 from lecture_code.special import log_sum_exp, sigmoid, softmax, softplus
 
@@ -307,7 +307,7 @@ def _learn(
     run = descent.iterate(
         update, lambda w: cost(m._with(w)), weights, steps=steps, measure=measure
     )
-    values = run.history.objective
-    lost = not stand_in and _verdict.ended_worse(values, size=1)
-    run = descent._judge(run, worse(values) or lost)
-    return Fit(m._with(run.parameters), run.history, run.converged, run.diverged)
+    # A reconstruction error is not what is minimised, so it may end a little higher.
+    size, past = np.inf if stand_in else 1, run.history
+    run = descent._judge(run, descent._levelled(past), size, worse(past.objective))
+    return Fit(m._with(run.parameters), past, run.converged, run.diverged)

@@ -131,11 +131,8 @@ def initialise(
     sizes, rng = _checks.sizes("sizes", sizes), _checks.generator(rng)
     if len(sizes) < 2:
         raise ValueError(f"sizes is {sizes}; include the input and the output layer.")
-    if (total := sum(a * b for a, b in pairwise(sizes))) > _checks.MAX_TABLE:
-        raise ValueError(
-            f"Layers of sizes {sizes} need {total:,} weights, and the limit is "
-            f"{_checks.MAX_TABLE:,}; use fewer units."
-        )
+    total = sum(a * b for a, b in pairwise(sizes))
+    _checks.at_most(_checks.MAX_TABLE, total, "The count of weights", "use fewer units")
     if scale is not None:
         scale = _checks.positive("scale", scale, or_zero=True)
     weights, biases = [], []

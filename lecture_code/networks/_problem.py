@@ -106,12 +106,9 @@ def examples(
     matrix, classes = given.reshape(len(given), -1), np.empty(0)
     if output == "softmax" and matrix.shape[1] == 1:
         classes = _classes(matrix, units, whole)
-        if len(classes) * len(matrix) > _MAX_TARGETS:
-            raise ValueError(
-                f"y has {len(classes):,} classes in {len(matrix):,} rows, and the "
-                f"limit for their product is {_MAX_TARGETS:,}; if y is a quantity and "
-                'not a class, use output="linear".'
-            )
+        what = f"y has {len(classes):,} classes. That number times its rows"
+        remedy = 'if y is a quantity and not a class, use output="linear"'
+        _checks.at_most(_MAX_TARGETS, len(classes) * len(matrix), what, remedy)
         matrix = (matrix == classes).astype(np.float64)
         if np.asarray(y).dtype == bool:
             classes = classes.astype(bool)

@@ -7,20 +7,19 @@ has shape (N, inputs), `y` has shape (N, outputs), and `loss` is "quadratic" or
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import _checks, _sgd, _verdict, descent
+from lecture_code import _checks, _sgd, descent
 from lecture_code._sgd import power_schedule
 from lecture_code._types import Array, Matrix, Schedule, Seed, Vector
 from lecture_code.descent import momentum_step
 from lecture_code.networks import _diagnosis, _network, _problem, _training
-from lecture_code.networks._by_terms import equation_6, equation_7
 from lecture_code.networks._network import RESPONSE, SLOPE, Network, flatten, initialise
-from lecture_code.special import log_sum_exp, softplus
+from lecture_code.special import log_sum_exp, sigmoid, softplus
 
 __all__ = [
     "Fit",
@@ -100,6 +99,34 @@ def error(network: Network, x: Array, y: Array, loss: str) -> Array:
     return np.mean(log_z - np.sum(y * a, axis=-1), axis=-1)
 
 
+def equation_6(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
+    """Equation (9.15): dE/dOmega, which corrects Yuille and Kersten's sixth.
+
+    Their network has sigmoid outputs and no biases, and their E has no factor of a
+    half, so this is twice what `gradient` gives.
+    """
+    total = np.zeros(omega.shape)
+    for mu in range(len(x)):
+        h = sigmoid(tau @ x[mu])
+        y_hat = sigmoid(omega @ h)
+        for alpha, c in np.ndindex(omega.shape):
+            miss = y[mu, alpha] - y_hat[alpha]
+            total[alpha, c] += miss * y_hat[alpha] * (1 - y_hat[alpha]) * h[c]
+    return -2 / len(x) * total
+
+
+def equation_7(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
+    """Equation (9.16): dE/dtau, which corrects Yuille and Kersten's seventh."""
+    total = np.zeros(tau.shape)
+    for mu in range(len(x)):
+        h = sigmoid(tau @ x[mu])
+        y_hat = sigmoid(omega @ h)
+        for alpha, (c, j) in product(range(len(y_hat)), np.ndindex(tau.shape)):
+            above = (y[mu, alpha] - y_hat[alpha]) * y_hat[alpha] * (1 - y_hat[alpha])
+            total[c, j] += above * omega[alpha, c] * h[c] * (1 - h[c]) * x[mu, j]
+    return -2 / len(x) * total
+
+
 def penalty(weights: Array, l2: float, l1: float) -> Array:
     """The penalty in (11.4), for a vector of weights: l2 sum(w^2) + l1 sum(|w|)."""
     return np.sum(l2 * weights**2 + l1 * np.abs(weights), axis=-1)
@@ -135,8 +162,7 @@ class Fit:
         It is false if the network does worse than a constant, or has left some of its
         error on data that are badly scaled.
         """
-        past, failed = self.history, self.diverged or self._stalled
-        return not failed and _verdict.levelled(past.steps, past.objective)
+        return not (self.diverged or self._stalled) and descent._levelled(self.history)
 
     @_checks.may_overflow
     def outputs(self, x: ArrayLike) -> Matrix:
@@ -355,14 +381,15 @@ def _train(
     causes = [
         _diagnosis.stalled(x[k], y[k], start.output, left[k]) for k in range(runs)
     ]
-    judged = descent._judge(run, _verdict.ended_worse(values, plain))
+    worse = [descent._ended_worse(values[:, k], plain[k]) for k in range(runs)]
+    judged = descent._judge(run, arrived=False, size=np.inf, worse=any(worse))
     if epochs >= usual and not (judged.diverged or warned):
         _diagnosis.warn(*causes)
     return [
         Fit(
             start.with_parameters(paths[-1, k].copy()),
             replace(run.history, objective=values[:, k], parameters=paths[:, k]),
-            run.diverged or _verdict.ended_worse(values[:, k], plain[k]),
+            run.diverged or worse[k],
             coding,
             causes[k] is not None,
         )

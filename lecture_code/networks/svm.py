@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import ConvergenceWarning, _checks, _tables, descent
+from lecture_code import _checks, _tables, descent
 from lecture_code._types import Array, Indices, Matrix, Vector
 from lecture_code.networks import _dual
 
@@ -161,11 +161,8 @@ def fit(
     """
     x, columns = _checks.training("x", x, y)
     y, coding = _checks.labels(y, x=x)
-    if len(x) > _MAX_ROWS:
-        raise ValueError(
-            f"x has {len(x):,} rows, and the limit for a kernel matrix is "
-            f"{_MAX_ROWS:,}; fit a random subset, or use mlp.fit."
-        )
+    remedy = "fit a random subset, or use mlp.fit"
+    _checks.at_most(_MAX_ROWS, len(x), "The number of rows for a kernel matrix", remedy)
     makers: tuple[object, ...] = (gaussian_kernel, polynomial_kernel)
     if not callable(kernel) or kernel in makers:
         raise ValueError(
@@ -184,11 +181,9 @@ def fit(
     # Only the support vectors' columns of K count, and those have been computed.
     converged = kkt_violation(alpha, offset, dual.gram.T, y, c) <= tolerance
     if not converged:
-        _checks.warn(
-            f"The KKT conditions do not hold after {history.steps[-1]} step(s); "
-            "standardise the inputs, lower c, or allow more steps.",
-            ConvergenceWarning,
-        )
+        symptom = f"the KKT conditions do not hold after {history.steps[-1]} step(s)"
+        remedy = "standardise the inputs, lower c, or allow more steps"
+        descent._unconverged(symptom, remedy)
     support = np.flatnonzero(alpha)
     centres, weights = x[support], (alpha * y)[support]
     offset -= float(origin @ _linear_weights(weights, centres))

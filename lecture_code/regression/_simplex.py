@@ -7,7 +7,7 @@ where the fit meets another point. This is the simplex method with long steps.
 
 import numpy as np
 
-from lecture_code import ConvergenceWarning, _checks
+from lecture_code import descent
 from lecture_code._types import Indices, Matrix, Vector
 
 _STEPS_PER_COLUMN = 1000
@@ -34,24 +34,21 @@ def solve(z: Matrix, y: Vector) -> tuple[Indices, Vector]:
         signs, edges = np.sign(residuals), np.linalg.inv(held)
         pull = signs.dot(z).dot(edges)
         if step < columns:
-            j, descent = step, abs(pull[step])
+            j, fall = step, abs(pull[step])
         else:
             # Leaving a point costs 1 for each unit moved; the others repay `pull`.
             length = np.hypot.reduce(edges)
             excess = np.abs(pull) - (1 + 1e-11) - 1e-15 * len(y) ** 0.5 * length
             j = int((excess / length).argmax())
-            if (descent := excess[j]) <= 0:
+            if (fall := excess[j]) <= 0:
                 signs[through] = np.clip(-pull, -1, 1)
                 return through, signs
         change = z.dot(edges[:, j] if pull[j] >= 0 else -edges[:, j])
-        row = _lowest_point(residuals, change, descent)
+        row = _lowest_point(residuals, change, fall)
         residuals -= residuals[row] / change[row] * change
         held[j], through[j] = z[row], row
-    _checks.warn(
-        "The search for the best vertex has not converged; drop columns of phi that "
-        "are nearly dependent.",
-        ConvergenceWarning,
-    )
+    remedy = "drop columns of phi that are nearly dependent"
+    descent._unconverged("the search found no best vertex", remedy)
     return through, np.sign(residuals)
 
 
@@ -73,8 +70,8 @@ def _rough_residuals(z: Matrix, y: Vector) -> Vector:
     return residuals
 
 
-def _lowest_point(residuals: Vector, change: Vector, descent: float) -> int:
-    """The row at which the objective, falling at the rate `descent`, stops falling."""
+def _lowest_point(residuals: Vector, change: Vector, fall: float) -> int:
+    """The row at which the objective, falling at the rate `fall`, stops falling."""
     # The rows that the fit meets first are those whose residuals shrink fastest.
     with np.errstate(all="ignore"):
         nearness = change / residuals
@@ -87,6 +84,6 @@ def _lowest_point(residuals: Vector, change: Vector, descent: float) -> int:
         (ahead,) = (nearness > share * top).nonzero()
         ahead = ahead[(-nearness[ahead]).argsort()]
         # Each point that the fit crosses turns from a gain into an equal cost.
-        if (passed := size[ahead].cumsum().searchsorted(descent / 2)) < len(ahead):
+        if (passed := size[ahead].cumsum().searchsorted(fall / 2)) < len(ahead):
             return int(ahead[passed])
     return int(ahead[-1])

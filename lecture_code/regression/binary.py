@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import ConvergenceWarning, _checks, _tables, _verdict, descent
+from lecture_code import _checks, _tables, descent
 from lecture_code._types import Array, Matrix, Vector
 from lecture_code.regression import _separation
 from lecture_code.regression._basis import Basis, orthonormalise
@@ -141,11 +141,8 @@ def fit(phi: ArrayLike, y: ArrayLike, *, prior_sd: ArrayLike = np.inf) -> Fit:
     basis, run, curvature, separated = _optimum(phi, y, None if sd is None else 1 / sd)
     basis.warn()
     if not (run.converged or separated):
-        _checks.warn(
-            "Newton's method has not converged; look for extreme values in phi, or "
-            "pass a smaller prior_sd.",
-            ConvergenceWarning,
-        )
+        remedy = "look for extreme values in phi, or pass a smaller prior_sd"
+        descent._unconverged("Newton's method found no minimum", remedy)
     path = basis.weights(run.history.parameters.T).T
     history = replace(run.history, parameters=path)
     errors = _errors(basis, curvature, run.converged)
@@ -199,7 +196,8 @@ def _newton(
 
 def _stretched(step: Vector, z: Matrix, y: Vector, precision: Matrix) -> Vector:
     """F curves most at zero, so the first step falls short: fit its length alone."""
-    scale, feature, prior = np.ones(1), z @ step[:, None], step @ precision @ step
+    feature, prior = z @ step[:, None], step @ precision @ step
+    scale: Vector = np.ones(1)
     for _ in range(3):
         curvature = hessian(scale, feature) + prior
         scale = newton_step(scale, feature, y, curvature, pull=prior * scale)
@@ -313,7 +311,7 @@ def _judge(
     """The verdict on another method's run down F / `per`, from the exact answer."""
     _, exact, _, separated = _optimum(phi, y)
     if separated:
-        return descent._judge(run, _verdict.ended_worse(run.history.objective), False)
+        return descent._judge(run, arrived=False)
     counts = np.array([np.sum(y > 0), np.sum(y < 0)])
     best, plain = exact.history.objective[-1], counts @ np.log(len(y) / counts)
     return descent._judge_convex(run, default, best / per, plain / per, "binary.fit")

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import ConvergenceWarning, _checks, _tables, descent
+from lecture_code import _checks, _tables, descent
 from lecture_code._types import Array, Matrix, Seed, Vector
 
 _EPOCH = 21.0
@@ -105,11 +105,8 @@ def simulate(days: ArrayLike, *, noise_arcsec: float = 10.0, rng: Seed = 0) -> M
 
 def _days(value: ArrayLike) -> Vector:
     days = _checks.column("days", value)
-    if (furthest := np.abs(days).max()) > _MAX_DAYS:
-        raise ValueError(
-            f"days reaches {furthest:,.0f}, and the limit is {_MAX_DAYS:,}; count from "
-            "1 January 1801, which is a Julian date less 2378861.5."
-        )
+    remedy = "count from 1 January 1801, which is a Julian date less 2378861.5"
+    _checks.at_most(_MAX_DAYS, np.abs(days).max(), "The largest of the days", remedy)
     return days
 
 
@@ -193,11 +190,8 @@ def fit(
     measure = "root-mean-square residual"
     run = descent.iterate(update, error, start, steps=50, measure=measure)
     if not run.converged:
-        _checks.warn(
-            "These sightings have not settled on an ellipse; check that they are in "
-            "degrees, or follow the body for longer.",
-            ConvergenceWarning,
-        )
+        remedy = "check that they are in degrees, or follow the body for longer"
+        descent._unconverged("these sightings have not settled on an ellipse", remedy)
     sigma = float(run.history.objective[-1])
     return Fit(run.parameters, sigma, run.converged, run.history, run.diverged)
 
