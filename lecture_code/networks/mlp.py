@@ -17,7 +17,7 @@ from lecture_code import _checks, _sgd, descent
 from lecture_code._sgd import power_schedule
 from lecture_code._types import Array, Matrix, Schedule, Seed, Vector
 from lecture_code.descent import momentum_step
-from lecture_code.networks import _diagnosis, _network, _problem, _training
+from lecture_code.networks import _diagnosis, _network, _problem
 from lecture_code.networks._network import RESPONSE, SLOPE, Network, flatten, initialise
 from lecture_code.special import log_sum_exp, sigmoid, softplus
 
@@ -234,7 +234,7 @@ def fit(
     design = hidden, output, activation, scale, rng
     start, x, y, coding = _problem.single(x, y, start, *design)
     settings = epochs, batch_size, learning_rate, loss, momentum, l2, l1, l1_step
-    state = _training.State(start, *settings, replace, connections, progress)
+    state = _problem.State(start, *settings, replace, connections, progress)
     return _train(state, x, y, [coding], rng)[0]
 
 
@@ -263,7 +263,7 @@ def fit_many(
     hidden = None if hidden is None else _checks.sizes("hidden", hidden)
     design = hidden, output, activation, scale, rng
     start, x, y, codings = _problem.stack(runs, x, y, start, *design)
-    return _train(_training.State(start, **options), x, y, codings, rng)
+    return _train(_problem.State(start, **options), x, y, codings, rng)
 
 
 def fit_stream(
@@ -288,7 +288,7 @@ def fit_stream(
     if (first := next(source, None)) is None:
         raise ValueError("stream is empty; it must give at least one pair (x, y).")
     start, source = _problem.checked(start, first[0]), chain([first], source)
-    state = _training.State(
+    state = _problem.State(
         start, loss=loss, momentum=momentum or 0, l2=l2, l1=l1, progress=progress
     )
     state.rates = _sgd.rates(learning_rate)
@@ -303,7 +303,7 @@ def fit_stream(
         tick()
         return state.parameters.copy()
 
-    with _training.progress_bar(state.progress, steps, "update") as tick:
+    with state.bar(steps, "update") as tick:
         run = descent.iterate(
             update,
             lambda parameters: float(_objective(state, parameters, x, y)),
@@ -314,7 +314,7 @@ def fit_stream(
     return Fit(start.with_parameters(run.parameters), run.history, run.diverged, coding)
 
 
-def _update(state: _training.State, x: Array, y: Array) -> None:
+def _update(state: _problem.State, x: Array, y: Array) -> None:
     """Learn from one batch: a step of (9.17) down the penalised error (11.4)."""
     old, weights, rate = state.parameters, state.weights, next(state.rates)
     slope = flatten(*gradient(state.network, x, y, state.loss))
@@ -331,7 +331,7 @@ def _update(state: _training.State, x: Array, y: Array) -> None:
     state.parameters[:], state.velocity = new, velocity
 
 
-def _objective(state: _training.State, parameters: Vector, x: Array, y: Array) -> Array:
+def _objective(state: _problem.State, parameters: Vector, x: Array, y: Array) -> Array:
     """Equation (11.4), after moving to these parameters: the error plus the penalty."""
     state.parameters[:] = parameters.reshape(state.parameters.shape)
     cost = penalty(state.parameters[state.weights], state.l2, state.l1)
@@ -339,7 +339,7 @@ def _objective(state: _training.State, parameters: Vector, x: Array, y: Array) -
 
 
 def _train(
-    state: _training.State,
+    state: _problem.State,
     x: Array,
     y: Array,
     codings: Sequence[_checks.Coding],
@@ -369,7 +369,7 @@ def _train(
         recorded[done] = np.ravel(_objective(state, parameters, x, y))
         return float(recorded[done].max())
 
-    with _training.progress_bar(state.progress, epochs, "epoch") as tick:
+    with state.bar(epochs, "epoch") as tick:
         first = state.parameters.ravel()
         run = descent.iterate(epoch, worst, first, steps=epochs, measure=state.measure)
     steps, runs = run.history.steps, len(codings)
