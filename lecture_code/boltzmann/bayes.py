@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_code import ConvergenceWarning, _checks, _verdict
+from lecture_code import ConvergenceWarning, _checks, descent
 from lecture_code._types import Matrix, Seed, Vector
 from lecture_code.boltzmann.inference import gibbs_sweep
 from lecture_code.boltzmann.machine import (
@@ -79,10 +79,10 @@ def sample(
     weight that has hardly moved gets a `ConvergenceWarning`, unless `step_sd` suits
     it and you allowed under 1,000 `sweeps`.
     """
-    images, rng = _checks.units("images", images), _checks.generator(rng)
-    shape = _checks.count("hidden", hidden), images.shape[1]
-    _checks.enumerable(*shape)
-    m = _start(start, hidden, images, rng)
+    _checks.enumerable(_checks.count("hidden", hidden))
+    rng = _checks.generator(rng)
+    images, m = _start(images, hidden, start, rng)
+    _checks.enumerable(m.hidden, m.visible)
     weights, count = flatten(m), _checks.count("sweeps", sweeps)
     _checks.storable("sweeps", count * len(weights))
     learn = np.ones(len(weights)) if learn is None else learn
@@ -99,7 +99,7 @@ def sample(
     x, path = draw(np.full((len(images), m.hidden), 0.5), rng), [weights]
     # Not descent.iterate, whose thinned history would throw most of the draws away.
     for _ in range(count):
-        x = gibbs_sweep(unflatten(path[-1], *shape), x, images, rng)
+        x = gibbs_sweep(m._with(path[-1]), x, images, rng)
         density = partial(log_conditional, x=x, images=images, prior_sd=sd)
         path.append(metropolis_sweep(density, path[-1], steps, rng))
     chain = np.array(path)
@@ -124,6 +124,6 @@ def _warn_if_stuck(chain: Matrix, accepted: Vector, sweeps: int) -> None:
                 ConvergenceWarning,
             )
             return
-    if stuck.any():
+    if stuck.any() and sweeps >= 1000:
         symptom = f"{stuck.sum()} weight(s) have fewer than about 10 independent draws"
-        _verdict.stopped_short(sweeps, 1000, symptom, "allow more sweeps")
+        descent._unconverged(symptom, "allow more sweeps")

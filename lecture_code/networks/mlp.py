@@ -7,20 +7,19 @@ has shape (N, inputs), `y` has shape (N, outputs), and `loss` is "quadratic" or
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code import _checks, _sgd, _verdict, descent
+from lecture_code import _checks, _sgd, descent
 from lecture_code._sgd import power_schedule
 from lecture_code._types import Array, Matrix, Schedule, Seed, Vector
 from lecture_code.descent import momentum_step
-from lecture_code.networks import _diagnosis, _network, _problem, _training
-from lecture_code.networks._by_terms import equation_6, equation_7
+from lecture_code.networks import _diagnosis, _network, _problem
 from lecture_code.networks._network import RESPONSE, SLOPE, Network, flatten, initialise
-from lecture_code.special import log_sum_exp, softplus
+from lecture_code.special import log_sum_exp, sigmoid, softplus
 
 __all__ = [
     "Fit",
@@ -100,6 +99,34 @@ def error(network: Network, x: Array, y: Array, loss: str) -> Array:
     return np.mean(log_z - np.sum(y * a, axis=-1), axis=-1)
 
 
+def equation_6(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
+    """Equation (9.15): dE/dOmega, which corrects Yuille and Kersten's sixth.
+
+    Their network has sigmoid outputs and no biases, and their E has no factor of a
+    half, so this is twice what `gradient` gives.
+    """
+    total = np.zeros(omega.shape)
+    for mu in range(len(x)):
+        h = sigmoid(tau @ x[mu])
+        y_hat = sigmoid(omega @ h)
+        for alpha, c in np.ndindex(omega.shape):
+            miss = y[mu, alpha] - y_hat[alpha]
+            total[alpha, c] += miss * y_hat[alpha] * (1 - y_hat[alpha]) * h[c]
+    return -2 / len(x) * total
+
+
+def equation_7(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
+    """Equation (9.16): dE/dtau, which corrects Yuille and Kersten's seventh."""
+    total = np.zeros(tau.shape)
+    for mu in range(len(x)):
+        h = sigmoid(tau @ x[mu])
+        y_hat = sigmoid(omega @ h)
+        for alpha, (c, j) in product(range(len(y_hat)), np.ndindex(tau.shape)):
+            above = (y[mu, alpha] - y_hat[alpha]) * y_hat[alpha] * (1 - y_hat[alpha])
+            total[c, j] += above * omega[alpha, c] * h[c] * (1 - h[c]) * x[mu, j]
+    return -2 / len(x) * total
+
+
 def penalty(weights: Array, l2: float, l1: float) -> Array:
     """The penalty in (11.4), for a vector of weights: l2 sum(w^2) + l1 sum(|w|)."""
     return np.sum(l2 * weights**2 + l1 * np.abs(weights), axis=-1)
@@ -135,8 +162,7 @@ class Fit:
         It is false if the network does worse than a constant, or has left some of its
         error on data that are badly scaled.
         """
-        past, failed = self.history, self.diverged or self._stalled
-        return not failed and _verdict.levelled(past.steps, past.objective)
+        return not (self.diverged or self._stalled) and descent._levelled(self.history)
 
     @_checks.may_overflow
     def outputs(self, x: ArrayLike) -> Matrix:
@@ -208,7 +234,7 @@ def fit(
     design = hidden, output, activation, scale, rng
     start, x, y, coding = _problem.single(x, y, start, *design)
     settings = epochs, batch_size, learning_rate, loss, momentum, l2, l1, l1_step
-    state = _training.State(start, *settings, replace, connections, progress)
+    state = _problem.State(start, *settings, replace, connections, progress)
     return _train(state, x, y, [coding], rng)[0]
 
 
@@ -237,7 +263,7 @@ def fit_many(
     hidden = None if hidden is None else _checks.sizes("hidden", hidden)
     design = hidden, output, activation, scale, rng
     start, x, y, codings = _problem.stack(runs, x, y, start, *design)
-    return _train(_training.State(start, **options), x, y, codings, rng)
+    return _train(_problem.State(start, **options), x, y, codings, rng)
 
 
 def fit_stream(
@@ -262,7 +288,7 @@ def fit_stream(
     if (first := next(source, None)) is None:
         raise ValueError("stream is empty; it must give at least one pair (x, y).")
     start, source = _problem.checked(start, first[0]), chain([first], source)
-    state = _training.State(
+    state = _problem.State(
         start, loss=loss, momentum=momentum or 0, l2=l2, l1=l1, progress=progress
     )
     state.rates = _sgd.rates(learning_rate)
@@ -277,7 +303,7 @@ def fit_stream(
         tick()
         return state.parameters.copy()
 
-    with _training.progress_bar(state.progress, steps, "update") as tick:
+    with state.bar(steps, "update") as tick:
         run = descent.iterate(
             update,
             lambda parameters: float(_objective(state, parameters, x, y)),
@@ -288,7 +314,7 @@ def fit_stream(
     return Fit(start.with_parameters(run.parameters), run.history, run.diverged, coding)
 
 
-def _update(state: _training.State, x: Array, y: Array) -> None:
+def _update(state: _problem.State, x: Array, y: Array) -> None:
     """Learn from one batch: a step of (9.17) down the penalised error (11.4)."""
     old, weights, rate = state.parameters, state.weights, next(state.rates)
     slope = flatten(*gradient(state.network, x, y, state.loss))
@@ -305,7 +331,7 @@ def _update(state: _training.State, x: Array, y: Array) -> None:
     state.parameters[:], state.velocity = new, velocity
 
 
-def _objective(state: _training.State, parameters: Vector, x: Array, y: Array) -> Array:
+def _objective(state: _problem.State, parameters: Vector, x: Array, y: Array) -> Array:
     """Equation (11.4), after moving to these parameters: the error plus the penalty."""
     state.parameters[:] = parameters.reshape(state.parameters.shape)
     cost = penalty(state.parameters[state.weights], state.l2, state.l1)
@@ -313,7 +339,7 @@ def _objective(state: _training.State, parameters: Vector, x: Array, y: Array) -
 
 
 def _train(
-    state: _training.State,
+    state: _problem.State,
     x: Array,
     y: Array,
     codings: Sequence[_checks.Coding],
@@ -343,7 +369,7 @@ def _train(
         recorded[done] = np.ravel(_objective(state, parameters, x, y))
         return float(recorded[done].max())
 
-    with _training.progress_bar(state.progress, epochs, "epoch") as tick:
+    with state.bar(epochs, "epoch") as tick:
         first = state.parameters.ravel()
         run = descent.iterate(epoch, worst, first, steps=epochs, measure=state.measure)
     steps, runs = run.history.steps, len(codings)
@@ -355,14 +381,15 @@ def _train(
     causes = [
         _diagnosis.stalled(x[k], y[k], start.output, left[k]) for k in range(runs)
     ]
-    judged = descent._judge(run, _verdict.ended_worse(values, plain))
+    worse = [descent._ended_worse(values[:, k], plain[k]) for k in range(runs)]
+    judged = descent._judge(run, arrived=False, size=np.inf, worse=any(worse))
     if epochs >= usual and not (judged.diverged or warned):
         _diagnosis.warn(*causes)
     return [
         Fit(
             start.with_parameters(paths[-1, k].copy()),
             replace(run.history, objective=values[:, k], parameters=paths[:, k]),
-            run.diverged or _verdict.ended_worse(values[:, k], plain[k]),
+            run.diverged or worse[k],
             coding,
             causes[k] is not None,
         )
