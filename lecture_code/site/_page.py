@@ -35,10 +35,10 @@ def finish(
     _progress.mark(page, body)
     _progress.fill_list(app, docname, body)
     _add_tools(app, docname, page, body)
+    _search.collect(app, docname, page, soup(str(body)))
     for html in (body, contents):
-        typeset(html, docname)
+        typeset(app, html, docname)
     context.update(body=str(body), toc=str(contents))
-    _search.collect(app, docname, page, body)
 
 
 def _add_tools(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> None:

@@ -1,4 +1,4 @@
-"""Fetch what the pages borrow: Python, the editor, reveal.js, search and a font.
+"""Fetch what the pages borrow: Python, the editor, reveal.js, search, KaTeX, fonts.
 
 `runtime/` pins each by version and hash. A site built without them can still be read.
 """
@@ -17,7 +17,11 @@ from lecture_code.site._source import digest
 PINS = Path(__file__).with_name("runtime")
 _PINNED = ("package.json", "deno.lock", "editor.js", "numpy.txt")
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
-_FONT = "stix-two-math"
+_FONTS = (
+    "katex/dist/fonts/*.woff2",
+    "@fontsource-variable/*/files/*-latin-wght-*.woff2",
+    "@fontsource-variable/*/files/*-greek-wght-normal.woff2",
+)
 _COPIED = {
     **{
         f"pyodide/{name}": f"python/{name}" for name in (*_PYODIDE, "pyodide-lock.json")
@@ -26,7 +30,8 @@ _COPIED = {
     "reveal.js/dist/reveal.css": "reveal.css",
     "reveal.js/plugin/notes/notes.js": "notes.js",
     "minisearch/dist/umd/index.js": "minisearch.js",
-    f"@fontsource/{_FONT}/files/{_FONT}-latin-400-normal.woff2": "math.woff2",
+    "katex/dist/katex.min.js": "katex.js",
+    "katex/dist/katex.min.css": "katex.css",
 }
 _BROWSER = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
 
@@ -69,6 +74,10 @@ def _fetch(work: Path, target: Path) -> None:
         shutil.copy(PINS / name, work)
     (target / "python").mkdir(parents=True)
     module("deno", "install", "--frozen")
+    (target / "fonts").mkdir()
+    for pattern in _FONTS:
+        for font in work.glob(f"node_modules/{pattern}"):
+            shutil.copy(font, target / "fonts")
     bundle = ("--platform=browser", "--format=iife", "--minify")
     module("deno", "bundle", *bundle, "--output", target / "editor.js", "editor.js")
     wheel = ("--no-deps", "--only-binary=:all:", "--require-hashes", *_BROWSER)

@@ -53,7 +53,7 @@ def write_deck(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> No
     deck = soup(render("deck.html", slides=slides, **values))
     for link in deck.select(".slides section:not(.lc-title) a"):
         link.unwrap()
-    typeset(deck, docname)
+    typeset(app, deck, docname)
     file = Path(app.outdir, name)
     file.parent.mkdir(exist_ok=True)
     file.write_text(str(deck), "utf-8")

@@ -47,7 +47,7 @@ globalThis.joinPages = async (sources) => {
   }
   document.title = title;
   document.body.replaceChildren(element("div", { className: "bd-content lc-print" }, contents, ...articles));
-  await document.fonts.load("1em 'STIX Two Math'");
+  await Promise.all([...document.fonts].map((font) => font.load()));
   await Promise.all([document.fonts.ready, ...[...document.images].map((image) => image.decode())]);
   globalThis.fitDisplays(0); // Paper cannot scroll.
 };

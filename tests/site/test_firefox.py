@@ -43,7 +43,7 @@ def test_a_chapter_fits_a_phone_and_its_sliders_work_from_a_disk(tab, path):
     assert tab.value("window.moved")
     tab.wait_for("$$('article img').every((i) => i.complete && i.naturalWidth)")
     tab.wait_for(f"document.documentElement.scrollWidth <= {PHONE}")
-    assert tab.value("$('div.math math').getBoundingClientRect().height") > 10
+    assert tab.value("$('.katex-display').getBoundingClientRect().height") > 10
 
 
 def test_the_keyboard_moves_a_slider_and_answers_a_question(tab, served):

@@ -115,7 +115,7 @@ def test_without_scripts_a_figure_and_the_mathematics_can_be_read(visit):
     shows(page, 1)
     expect(page.locator("#figure-order .lc-value").first).to_have_text("1")
     expect(page.locator(ORDER)).to_be_hidden()
-    expect(page.locator("#equation-slope mfrac")).to_be_visible()
+    expect(page.locator("#equation-slope .mfrac")).to_be_visible()
 
 
 def test_only_a_formula_that_scrolls_is_a_tab_stop_and_it_shows_that_it_does(visit):
@@ -200,4 +200,4 @@ def test_the_site_works_under_a_sub_path(visit, served):
     page.locator(ORDER).press("End")
     page.locator(IMAGES).evaluate_all(LOADED)
     shows(page, 10)
-    expect(page.locator("math").first).to_be_visible()
+    expect(page.locator(".katex").first).to_be_visible()

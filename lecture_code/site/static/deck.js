@@ -20,7 +20,7 @@
     // Code and formulas spill into the margins without making the slide scroll.
     const overflows = () => {
       const edge = slide.getBoundingClientRect();
-      return slide.scrollHeight > slide.clientHeight || [...slide.querySelectorAll(":scope > :not(figure, .lc-keys), pre, math, .lc-tag")]
+      return slide.scrollHeight > slide.clientHeight || [...slide.querySelectorAll(":scope > :not(figure, .lc-keys), pre, .katex-base, .lc-tag")]
         .map((part) => part.getBoundingClientRect())
         .some(({ bottom, right }) => bottom > edge.bottom - 30 || right > edge.right - 40);
     };
@@ -32,7 +32,7 @@
     }
   }
 
-  await document.fonts.load("1em 'STIX Two Math'").catch(() => {});
+  await Promise.all([...document.fonts].map((font) => font.load())).catch(() => {});
   for (const section of document.querySelectorAll("section")) {
     section.style.display = "block"; // A hidden slide cannot be measured.
     fit(section.firstElementChild);
