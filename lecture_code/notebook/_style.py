@@ -5,6 +5,7 @@ set them side by side or stack them without shrinking their text. Margins are fi
 so nothing shifts while a slider moves.
 """
 
+from pathlib import Path
 from typing import Literal
 
 import matplotlib as mpl
@@ -12,6 +13,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 # Hues of the Okabe-Ito palette, darkened so that they also serve for text on white.
@@ -37,17 +39,31 @@ SIGNED = LinearSegmentedColormap.from_list(
 """A colour map from negative through white to positive."""
 
 _WIDTH = 3.7
+_TICKS = {
+    "color": MUTED,
+    "labelcolor": "#555555",
+    "labelsize": 9,
+    "major.size": 2.5,
+    "major.width": 0.6,
+}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+# The typeface of the site's captions, cut down to Latin, Greek and common symbols.
+for _file in Path(__file__).with_name("fonts").glob("*.otf"):
+    fontManager.addfont(_file)
 
 mpl.rcParams.update(
     {
         "axes.edgecolor": MUTED,
         "axes.formatter.useoffset": False,
+        "axes.labelcolor": DATA,
+        "axes.linewidth": 0.6,
         "axes.prop_cycle": f"cycler(color={[MODEL, RIVAL, TRUTH, HELD_OUT, DATA]})",
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlelocation": "left",
         "axes.titlesize": 10,
+        "font.family": ["Inter", "DejaVu Sans"],
         "font.size": 9.5,
         "image.cmap": "gray_r",
         "legend.fontsize": 9,
@@ -55,8 +71,12 @@ mpl.rcParams.update(
         "legend.handlelength": 1.6,
         "lines.linewidth": 1.8,
         "lines.markersize": 4,
-        "xtick.labelsize": 9,
-        "ytick.labelsize": 9,
+        "text.color": "#222222",
+        **{
+            f"{axis}tick.{name}": value
+            for axis in "xy"
+            for name, value in _TICKS.items()
+        },
     }
 )
 
