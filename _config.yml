@@ -35,8 +35,6 @@ sphinx:
     nb_execution_show_tb: true
     nb_merge_streams: true
     nb_render_markdown_format: myst
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
     myst_heading_anchors: 3
     bibtex_reference_style: author_year
     bibtex_default_style: plain
@@ -46,9 +44,3 @@ sphinx:
     autodoc_default_options: {members: true, member-order: bysource}
     autodoc_typehints: none
     autodoc_preserve_defaults: true
-    html_context: {default_mode: auto}
-    html_theme_options:
-      # Otherwise the search button is doubled, and the menu is dead on a phone.
-      navbar_persistent: []
-      home_page_in_toc: true
-      use_fullscreen_button: false

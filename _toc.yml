@@ -27,21 +27,25 @@ parts:
     chapters:
       - file: book/beyond/17_automatic_differentiation
       - file: book/closing
-  - caption: Appendices
+  - caption: For students
     chapters:
       - file: book/appendix/background
       - file: book/appendix/glossary
+      - file: book/appendix/notation
       - file: book/appendix/progress
+      - file: book/appendix/running_the_book
       - file: book/appendix/your_own_data
+      - file: book/appendix/projects
       - file: book/appendix/from_the_notes
       - file: book/appendix/errata
-      - file: book/appendix/notation
-      - file: book/appendix/running_the_book
-      - file: book/appendix/teaching
-      - file: book/appendix/marking
-      - file: book/appendix/projects
       - file: book/appendix/reference
       - file: book/appendix/data_sources
-      - file: book/appendix/accuracy_and_speed
-      - file: book/appendix/contributing
       - file: book/appendix/bibliography
+  - caption: For lecturers
+    chapters:
+      - file: book/appendix/teaching
+      - file: book/appendix/marking
+  - caption: For contributors
+    chapters:
+      - file: book/appendix/contributing
+      - file: book/appendix/accuracy_and_speed

@@ -17,19 +17,24 @@ from lecture_code.site import (
     _numbers,
     _page,
     _patches,
+    _path,
     _search,
     _slides,
+    _theme,
 )
 from lecture_code.site._runtime import runtime
 from lecture_code.site._source import PACKAGE, manuscript
 
 __all__ = ["setup"]
 
+_SHEETS = ("frame", "book", "code", "figures", "mathematics", "lesson", "path", "cells")
 _SCRIPTS = (
     "sliders",
     "enlarge",
     "mathematics",
     "access",
+    "place",
+    "welcome",
     "answers",
     "python",
     "cells",
@@ -40,7 +45,9 @@ _SCRIPTS = (
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this when `_config.yml` lists `lecture_code.site`."""
     app.add_config_value("lecture_code_state", "", "env")
+    app.add_config_value("lecture_code_path", [], "html")
     app.connect("config-inited", _prepare)
+    app.connect("config-inited", _path.read)
     app.connect("config-inited", _freshness.choose_cache)
     app.connect("env-get-outdated", _freshness.pages_without_frames)
     app.connect("env-purge-doc", _figures.forget_frames)
@@ -55,8 +62,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", _page.finish)
     app.connect("build-finished", _finish_site)
     _patches.apply(app)
-    for sheet in ("book", "figures", "mathematics", "lesson", "cells"):
+    _theme.apply(app)
+    for sheet in _SHEETS:
         app.add_css_file(f"{sheet}.css", priority=900)
+    # Not deferred, so that a page is never drawn in the wrong theme.
+    app.add_js_file("settings.js")
     for script in _SCRIPTS:
         app.add_js_file(f"{script}.js", loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -8,6 +8,7 @@ import json
 import re
 import subprocess
 import sys
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -19,6 +20,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from lecture_code._manuscript import without_tag
+from lecture_code.site._html import soup
 from lecture_code.site._runtime import runtime
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
@@ -26,7 +28,8 @@ _ROLES = {"th": "Column ", "summary": "Choice "}
 _BEFORE, _AFTER = re.compile(r"[(“‘]+\Z"), re.compile(r"[.,;:?)”’]+")
 _KATEX = """;console.log(JSON.stringify(%s.map(([latex, displayMode]) => {
   try {
-    return [katex.renderToString(latex, { displayMode, output: "html", strict: false })];
+    const options = { displayMode, output: "html", strict: false };
+    return [katex.renderToString(latex, options)];
   } catch (error) {
     return ["", error.message];
   }
@@ -53,6 +56,15 @@ def take_formulas(body: BeautifulSoup) -> list[Formula]:
         latex, tag = without_tag(latex[2:-2] if latex[:2] in (r"\(", r"\[") else latex)
         formulas.append(Formula(holder, latex.strip(), tag))
     return formulas
+
+
+def symbols(latex: str) -> str:
+    """The letters and words in a formula, as a reader would type them."""
+    try:
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    except LatexError:
+        return ""  # `typeset` reports it.
+    return unicodedata.normalize("NFKC", soup(mathml).get_text(" "))
 
 
 def typeset(app: Sphinx, body: BeautifulSoup, docname: str) -> None:

@@ -9,6 +9,8 @@ from lecture_code._manuscript import Page
 from lecture_code.site import (
     _cells,
     _downloads,
+    _folds,
+    _path,
     _progress,
     _questions,
     _search,
@@ -35,10 +37,28 @@ def finish(
     _progress.mark(page, body)
     _progress.fill_list(app, docname, body)
     _add_tools(app, docname, page, body)
+    _folds.fold_boxes(body)
+    context["lecture_code_backstage"] = _folds.hide_code(body)
     _search.collect(app, docname, page, soup(str(body)))
+    _path.lead_on(app, docname, body)
+    _path.open_book(app, docname, body)
+    _mend_markup(page, body)
     for html in (body, contents):
         typeset(app, html, docname)
     context.update(body=str(body), toc=str(contents))
+
+
+def _mend_markup(page: Page, body: BeautifulSoup) -> None:
+    for table in body.select("table.docutils"):
+        table.wrap(body.new_tag("div", attrs={"class": "lc-wide"}))
+    # This role is obsolete, and leaves the list of works with no items.
+    for entry in body.select("[role=doc-biblioentry]"):
+        entry["role"] = "listitem"
+    # A heading's link to itself would be read out as a part of the heading.
+    for link in body.select(".headerlink"):
+        link.attrs.update({"aria-hidden": "true", "tabindex": "-1"})
+    if page.chapter and body.h1:
+        body.h1["class"] = "lc-chapter"
 
 
 def _add_tools(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> None:
@@ -51,6 +71,8 @@ def _add_tools(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> No
         links["Slides"] = root + deck
     elif docname == app.config.root_doc and any(map(_slides.address, pages.values())):
         links["Slides"] = f"{root}slides/index.html"
+    if page.code and docname != app.config.root_doc:
+        links["Notebook"] = f"{root}_sources/{docname}{page.path.suffix}"
     if page.chapter and (colab := _downloads.colab_address(app, page)):
         links["Open in Colab"] = colab
     if links and _PROGRESS in pages:

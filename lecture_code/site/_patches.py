@@ -1,10 +1,9 @@
-"""Every repair to Sphinx, its theme, MyST-NB and sphinx-exercise, with its reason.
+"""Every repair to Sphinx, MyST-NB and sphinx-exercise, with its reason.
 
 They reach into those libraries, which is why pyproject.toml bounds their versions.
 """
 
 import os
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ from myst_nb.core.execute import cache, direct
 from nbformat import NotebookNode
 from sphinx import builders
 from sphinx.application import Sphinx
-from sphinx.config import Config as SphinxConfig
 from sphinx.transforms import SphinxTransform
 from sphinx.util.parallel import make_chunks
 from sphinx_exercise.directive import ExerciseDirective
@@ -34,10 +32,6 @@ def apply(app: Sphinx) -> None:
     app.add_transform(_KeepSolutionText)
     app.connect("doctree-read", _unwrap_solutions)
     app.connect("doctree-read", _leave_mathematics_whole)
-    # After Sphinx has added MathJax, which it does at priority 500.
-    app.connect("html-page-context", _drop_scripts, priority=600)
-    app.connect("config-inited", _mend_templates)
-    app.connect("build-finished", _leave_tab_stops_to_us)
     render.coalesce_streams = _join_streams  # type: ignore[attr-defined]
     cache.single_nb_execution = _execute  # type: ignore[attr-defined]
     direct.single_nb_execution = _execute  # type: ignore[attr-defined]
@@ -74,36 +68,6 @@ def _execute(notebook: NotebookNode, **options: Any) -> Any:  # noqa: ANN401
     title = title_of(notebook) or Path(options["cwd"]).name
     print(f"{outcome} in {result.time:3.0f} s: {title}", flush=True)
     return result
-
-
-def _mend_templates(_app: Sphinx, config: SphinxConfig) -> None:
-    """Each template in `theme/` gives its own reason."""
-    config.templates_path = [
-        *config.templates_path,
-        str(Path(__file__).with_name("theme")),
-    ]
-
-
-def _leave_tab_stops_to_us(app: Sphinx, _error: object) -> None:
-    """The theme measures each block of code after each change, which stalls a phone.
-
-    `access.js` does that job for what is near the screen, so empty the theme's list.
-    """
-    for file in Path(app.outdir).glob("_static/scripts/pydata-sphinx-theme.js"):
-        blocks = rb'\["pre","\.nboutput.*?\]'
-        file.write_bytes(re.sub(blocks, b'[":not(*)"]', file.read_bytes()))
-
-
-def _drop_scripts(
-    _app: Sphinx, _page: str, _template: str, context: dict[str, Any], _tree: object
-) -> None:
-    """MathJax has nothing left to do, and Thebe is emitted twice and then throws."""
-    for key in ("script_files", "css_files"):
-        context[key][:] = [
-            asset
-            for asset in context[key]
-            if not re.search("(?i)thebe|mathjax", f"{asset.filename}{asset.attributes}")
-        ]
 
 
 def _unwrap_solutions(_app: Sphinx, doctree: nodes.document) -> None:

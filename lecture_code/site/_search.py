@@ -1,23 +1,27 @@
 """The list that search looks through: sections, numbered things, terms and the notes.
 
-It is a script, and not JSON, so that search works from a disk too.
+It is a script, and not JSON, so that search works from a disk too. A formula is kept
+as one word, its quoted LaTeX between two marks, for the search page to typeset.
 """
 
 import json
 import posixpath
-import unicodedata
+import re
+import string
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
 from lecture_code._manuscript import Page
+from lecture_code.site._mathematics import symbols, take_formulas
 from lecture_code.site._source import manuscript
 
 _UNREAD = [
     "headerlink",
-    "hide",
+    "lc-backstage",
     "solution",
     "lc-stage",
     "lc-tools",
@@ -25,6 +29,8 @@ _UNREAD = [
     "lc-choice",
 ]
 _BLOCKS = ["p", "li", "td", "th", "dt", "dd", "div", "summary"]
+_FORMULA = re.compile("⟦(.*?)⟧")
+_UNQUOTED = string.punctuation.replace("%", "")
 _MAP = "from_the_notes"
 
 
@@ -35,8 +41,16 @@ def collect(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> None:
         element.extract()
     for element in body.find_all(_BLOCKS):
         element.append(" ")
+    for formula in take_formulas(body):
+        formula.holder.append(f"⟦{quote(formula.latex, safe=_UNQUOTED)}⟧")
     entries = [
-        {"url": _address(uri, link), "title": title, "text": text, "page": page.title}
+        {
+            "url": _address(uri, link),
+            "title": title,
+            "text": text,
+            "symbols": _symbols(title + text),
+            "page": page.title,
+        }
         for link, title, text in _entries(page, body)
     ]
     file = _file(app, docname)
@@ -66,7 +80,8 @@ def _entries(page: Page, body: BeautifulSoup) -> Iterator[tuple[str, str, str]]:
         if element := body.find(id=part.anchor):
             lead = element.find_previous("p") if part.kind == "equation" else None
             title = f"{part.kind.capitalize()} {part.number}"
-            yield f"#{part.anchor}", title, _text(lead, element)
+            sentence = _text(lead).rpartition(". ")[2]
+            yield f"#{part.anchor}", title, f"{sentence} {_text(element)}".strip()
     for term in body.find_all("dt", id=True):
         name = str(term["id"]).removeprefix("lecture_code.")
         title = name if "sig" in term.get_attribute_list("class") else _text(term)
@@ -86,6 +101,9 @@ def _entries(page: Page, body: BeautifulSoup) -> Iterator[tuple[str, str, str]]:
 
 
 def _text(*elements: Tag | None) -> str:
-    """Plain words. Normalising turns mathematical italics into ordinary letters."""
-    text = " ".join(element.get_text() for element in elements if element)
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return " ".join(" ".join(e.get_text() for e in elements if e).split())
+
+
+def _symbols(text: str) -> str:
+    found = " ".join(symbols(unquote(latex)) for latex in _FORMULA.findall(text))
+    return " ".join(sorted({*re.findall(r"[^\W\d]+", found)}))

@@ -3,4 +3,5 @@
 declare var Reveal: any;
 declare var RevealNotes: any;
 declare var MiniSearch: any;
-declare var searchEntries: { url: string; title: string; text: string; page: string }[];
+declare var katex: any;
+declare var searchEntries: { url: string; title: string; text: string; symbols: string; page: string }[];

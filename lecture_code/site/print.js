@@ -16,10 +16,9 @@ function element(tag, properties, ...children) {
 
 function article(address, source) {
   const body = new DOMParser().parseFromString(source, "text/html").querySelector("article.bd-article");
-  body.querySelectorAll("script, .headerlink, details.hide, .lc-tools, .lc-progress-tools").forEach((node) => node.remove());
+  body.querySelectorAll("script, .headerlink, .lc-backstage, .lc-onward, .lc-begin, .lc-tools, .lc-progress-tools").forEach((node) => node.remove());
   body.querySelectorAll("div.cell").forEach((cell) => cell.children.length || cell.remove());
-  body.querySelectorAll(".lc-choice").forEach((node) => node.setAttribute("open", ""));
-  body.querySelectorAll(".dropdown").forEach((node) => node.classList.remove("dropdown"));
+  body.querySelectorAll("details").forEach((node) => node.setAttribute("open", ""));
   body.querySelectorAll(".admonition.margin").forEach((node) => (node.className = "lc-aside"));
   for (const image of body.querySelectorAll("img")) image.src = new URL(image.getAttribute("src"), address).href;
   for (const node of body.querySelectorAll("[id]")) node.id = anchor(`${address}#${node.id}`);

@@ -11,12 +11,12 @@ from contextlib import closing, contextmanager
 
 import websocket
 
-KEYS = {"Home": "\ue011", "End": "\ue010", "Enter": "\ue007", "ArrowRight": "\ue014"}
+from tests.site.tabs import Tab
 
 
-class Tab:
+class FirefoxTab(Tab):
     def __init__(self, socket):
-        self.socket, self.numbers, self.errors = socket, itertools.count(), []
+        self.socket, self.numbers, self.heard = socket, itertools.count(), []
         self.send("session.new", capabilities={})
         self.send("session.subscribe", events=["log.entryAdded"])
         self.context = self.send("browsingContext.create", type="tab")["context"]
@@ -26,59 +26,43 @@ class Tab:
         self.socket.send(json.dumps({"id": number, "method": method, "params": params}))
         while (reply := json.loads(self.socket.recv())).get("id") != number:
             if reply["params"].get("level") == "error":
-                self.errors.append(reply["params"]["text"])
+                self.heard.append(reply["params"]["text"])
         assert reply["type"] == "success", reply
         return reply["result"]
 
     def do(self, command, **params):
         return self.send(f"browsingContext.{command}", context=self.context, **params)
 
+    @property
+    def errors(self):
+        """Those since the last time that this was asked."""
+        heard, self.heard = self.heard, []
+        return heard
+
     def open(self, url, width=1280):
+        self.do("navigate", url="about:blank", wait="complete")
         self.do("setViewport", viewport={"width": width, "height": 720})
         self.do("navigate", url=url, wait="complete")
 
-    def value(self, expression):
-        """`$` finds an element, and `$$` lists several."""
-        source = f"""(async () => {{
-            const $ = (s) => document.querySelector(s);
-            const $$ = (s) => [...document.querySelectorAll(s)];
-            return JSON.stringify((await ({expression})) ?? null);
-        }})()"""
+    def reload(self):
+        self.do("reload", wait="complete")
+
+    def back(self):
+        self.do("traverseHistory", delta=-1)
+
+    def evaluate(self, source):
         target = {"context": self.context}
         reply = self.send(
             "script.evaluate", expression=source, target=target, awaitPromise=True
         )
         assert reply["type"] == "success", reply
-        return json.loads(reply["result"]["value"])
+        return reply["result"]["value"]
 
-    def wait_for(self, expression):
-        deadline = time.monotonic() + 60
-        while not self.value(f"Boolean({expression})"):
-            assert time.monotonic() < deadline, (expression, self.errors)
-            time.sleep(0.1)
+    def act(self, source):
+        self.send("input.performActions", context=self.context, actions=[source])
 
-    def click(self, selector):
-        self.value(
-            f"$({selector!r}).scrollIntoView({{block: 'center', behavior: 'instant'}})"
-        )
-        box = self.value(f"$({selector!r}).getBoundingClientRect()")
-        actions = [
-            {"type": "pointerMove", "x": int(box["x"]) + 9, "y": int(box["y"]) + 9},
-            {"type": "pointerDown", "button": 0},
-            {"type": "pointerUp", "button": 0},
-        ]
-        mouse = {"type": "pointer", "id": "mouse", "actions": actions}
-        self.send("input.performActions", context=self.context, actions=[mouse])
-
-    def press(self, selector, *keys):
-        self.value(f"$({selector!r}).focus()")
-        actions = [
-            {"type": motion, "value": KEYS.get(key, key)}
-            for key in keys
-            for motion in ("keyDown", "keyUp")
-        ]
-        keyboard = {"type": "key", "id": "keyboard", "actions": actions}
-        self.send("input.performActions", context=self.context, actions=[keyboard])
+    def png(self):
+        return self.do("captureScreenshot")["data"]
 
 
 @contextmanager
@@ -104,7 +88,7 @@ def firefox(folder):
         url = f"{address[0]}/session"
         socket = websocket.create_connection(url, timeout=120, suppress_origin=True)
         with closing(socket):
-            yield Tab(socket)
+            yield FirefoxTab(socket)
     finally:
         process.terminate()
         process.wait()

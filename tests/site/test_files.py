@@ -57,8 +57,3 @@ def test_the_site_is_under_200_megabytes():
 def test_a_page_names_no_folder_of_the_machine_that_built_it(path):
     for folder in (HTML.parents[1], Path.home()):
         assert f"{folder}/" not in parsed(built(path)).get_text()
-
-
-def test_the_theme_no_longer_measures_every_block_of_code():
-    script = (HTML / "_static/scripts/pydata-sphinx-theme.js").read_text("utf-8")
-    assert '[":not(*)"]' in script and '["pre",' not in script

@@ -142,9 +142,9 @@ def test_the_dark_theme_prints_dark_text(visit):
 
 def test_choosing_a_section_closes_the_contents_on_a_phone(visit):
     page = visit(LINES, width=PHONE)
-    page.locator(".secondary-toggle:visible").tap()
-    page.get_by_role("dialog").get_by_text("From scratch").tap()
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_role("button", name="On this page").tap()
+    page.locator("#lc-sections").get_by_text("From scratch").tap()
+    expect(page.locator("#lc-sections")).to_be_hidden()
     expect(page.locator("#from-scratch h2")).to_be_in_viewport()
 
 
@@ -152,7 +152,7 @@ def test_a_solution_is_folded_until_the_keyboard_opens_it(visit):
     solution = visit(LINES).locator(".solution", has_text="slope_solved")
     words = solution.locator("pre")
     expect(words).to_be_hidden()
-    solution.locator("summary, .toggle-button").first.press("Enter")
+    solution.locator("summary").first.press("Enter")
     expect(words).to_be_visible()
 
 
@@ -178,16 +178,15 @@ def test_the_menu_opens_on_a_phone(visit):
     page = visit(BINARY, width=PHONE)
     link = page.locator(".bd-docs-nav").get_by_text("6. Lines and polynomials")
     expect(link).not_to_be_in_viewport()
-    page.locator(".primary-toggle:visible").tap()
+    page.get_by_role("button", name="Contents", exact=True).tap()
     link.tap()
     page.wait_for_url("**/06_lines_and_polynomials.html")
 
 
 def test_a_chapter_downloads_as_its_notebook(visit, served):
     page = visit(f"{served}/{built(CHAPTERS[0]).relative_to(HTML).as_posix()}")
-    page.locator(".dropdown-download-buttons > button").click()
     with page.expect_download() as download:
-        page.locator(".btn-download-source-button").click()
+        page.get_by_role("link", name="Notebook", exact=True).click()
     assert download.value.path().read_bytes() == CHAPTERS[0].read_bytes()
 
 
@@ -195,7 +194,7 @@ def test_the_site_works_under_a_sub_path(visit, served):
     page = visit(f"{served}/search.html")
     page.goto(f"{served}/index.html", wait_until="commit")
     page.wait_for_url("**/book/index.html")
-    page.locator(".bd-docs-nav").get_by_text("6. Lines and polynomials").click()
+    page.locator("article").get_by_text("6. Lines and polynomials").first.click()
     page.wait_for_url(f"**/{POLYNOMIALS}")
     page.locator(ORDER).press("End")
     page.locator(IMAGES).evaluate_all(LOADED)

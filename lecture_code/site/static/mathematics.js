@@ -1,20 +1,22 @@
 // Fits mathematics to the column. It is typeset already, and can be read without this.
 "use strict";
 
-// To measure what the browser has put off laying out would make it do that work.
-globalThis.laidOut = (selector) =>
-  [...document.querySelectorAll(selector)].filter((found) => found.checkVisibility?.({ contentVisibilityAuto: true }) ?? true);
+// To measure what is folded away would make the browser lay it out.
+globalThis.laidOut = (selector) => [...document.querySelectorAll(selector)].filter((found) => !found.closest("details:not([open]) > :not(summary)"));
 
 // A wide display is set smaller, down to this share of its size. Past that, it scrolls.
+// It keeps its height, so that nothing moves under the reader.
 globalThis.fitDisplays = (smallest) => {
-  const formulas = globalThis.laidOut(".lc-formula");
-  const displays = formulas.filter((formula) => formula.parentElement.tagName === "DIV");
-  displays.forEach((formula) => (formula.style.fontSize = ""));
-  const shares = displays.map((formula) => formula.clientWidth / formula.scrollWidth);
-  // A formula within a line cannot break, so one that is wider than its line scrolls too.
-  const long = formulas.filter((formula) => formula.offsetWidth > formula.closest("p, li, dd")?.clientWidth - 10);
+  const displays = globalThis.laidOut("div.math > .lc-formula");
+  displays.forEach((formula) => (formula.style.fontSize = formula.parentElement.style.minHeight = ""));
+  const sizes = displays.map((formula) => [formula.clientWidth / formula.scrollWidth, formula.getBoundingClientRect().height]);
+  // A formula within a line breaks only at an operator, so a piece that is wider than its line scrolls too.
+  const long = globalThis.laidOut("span.math").filter((formula) => formula.offsetWidth > formula.closest("p, li, dd")?.clientWidth + 1);
   displays.forEach((formula, i) => {
-    if (shares[i] < 1) formula.style.fontSize = `${100 * Math.max(smallest, 0.98 * shares[i])}%`;
+    const [share, height] = sizes[i];
+    if (share >= 1) return;
+    formula.style.fontSize = `${100 * Math.max(smallest, 0.98 * share)}%`;
+    formula.parentElement.style.minHeight = `${height}px`;
   });
-  long.forEach((formula) => formula.parentElement.classList.add("lc-long"));
+  long.forEach((formula) => formula.classList.add("lc-long"));
 };

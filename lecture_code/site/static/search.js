@@ -1,60 +1,82 @@
-// The search page. MiniSearch ranks the entries that the build listed.
+// The search page: it shows what finding.js finds, as the reader types.
 "use strict";
 
 (() => {
-  const { MiniSearch, searchEntries } = globalThis;
-  const field = document.querySelector(".bd-search-container").querySelector("input");
-  const results = document.querySelector("#search-results");
-  // A number such as 2.6 is one word.
-  const WORD = /\d+(?:\.\d+)*|[\p{L}_]+/gu;
-  const words = (text) => text.toLowerCase().match(WORD) ?? [];
-  const isLong = (term) => /^\p{L}{5}/u.test(term);
-  const index = new MiniSearch({ fields: ["title", "text"], tokenize: words });
-  index.addAll(searchEntries.map((entry, id) => ({ ...entry, id })));
+  const { finding, katex, searchEntries } = globalThis;
+  const form = document.querySelector(".lc-search"), field = form.querySelector("input");
+  const [summary, results] = ["#search-progress", "#search-results"].map((id) => document.querySelector(id));
+  const [MOST, WORDS] = [40, 40];
+  const FORMULA = /⟦(.*?)⟧/g;
 
-  function find(query) {
-    const wanted = words(query.replace(/^\s*(?:eq\.?\s*)?\(?(\d+\.\d+)\)\s*$/i, "equation $1").replace(/^fig\.? /i, "figure "));
-    // An entry that is called just what was asked for comes first.
-    const closeness = ({ title }) => {
-      const own = ` ${words(title).join(" ")} `, phrase = ` ${wanted.join(" ")} `;
-      return own === phrase ? 20 : own.includes(phrase) ? 3 : 1;
-    };
-    const options = { boost: { title: 4 }, prefix: isLong, boostDocument: (id) => closeness(searchEntries[id]) };
-    const exact = index.search(wanted.join(" "), { ...options, combineWith: "AND" });
-    return exact.length ? exact : index.search(wanted.join(" "), { ...options, combineWith: "AND", fuzzy: (t) => isLong(t) && 0.25 });
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
   }
 
-  function excerpt(text, terms) {
-    const hits = [...text.matchAll(WORD)].filter(([word]) => terms.includes(word.toLowerCase()));
-    const first = hits[0]?.index ?? 0;
-    const start = first < 90 ? 0 : text.indexOf(" ", first - 80) + 1;
-    const end = text.indexOf(" ", start + 240) + 1 || text.length;
-    const paragraph = document.createElement("p");
-    let done = start;
-    paragraph.append(start ? "… " : "");
-    for (const hit of hits.filter((hit) => hit.index >= start && hit.index < end)) {
-      paragraph.append(text.slice(done, hit.index), Object.assign(document.createElement("mark"), { textContent: hit[0] }));
-      done = hit.index + hit[0].length;
+  // The pieces of a split text alternate between prose and what the pattern caught.
+  const alternate = (text, pattern, prose, caught) => text.split(pattern).flatMap((piece, i) => (i % 2 ? caught : prose)(piece));
+
+  function formula(latex) {
+    const holder = element("span", {});
+    katex.render(decodeURIComponent(latex), holder, { throwOnError: false, strict: false });
+    return holder;
+  }
+
+  function typeset(text, isHit) {
+    const marked = (word) => (isHit(word) ? element("mark", {}, word) : word);
+    return alternate(text, FORMULA, (prose) => alternate(prose, new RegExp(`(${finding.WORD.source})`, "u"), String, marked), formula);
+  }
+
+  function excerpt(text, isHit) {
+    const words = text.split(" ");
+    const first = words.findIndex((word) => word.replace(FORMULA, " ").match(finding.WORD)?.some(isHit));
+    const start = first < 15 ? 0 : first - 12, end = start + WORDS;
+    return element("p", {}, start ? "… " : "", ...typeset(words.slice(start, end).join(" "), isHit), end < words.length ? " …" : "");
+  }
+
+  function report({ found, mended = "", partly = false }) {
+    if (!field.value.trim()) return "";
+    if (!found.length) {
+      return `Nothing in the book matches “${field.value.trim()}”. Try another name for the idea, or a number such as Figure 6.2. ` +
+        "The solutions are not searched.";
     }
-    paragraph.append(text.slice(done, end), end < text.length ? "…" : "");
-    return paragraph;
+    const count = found.length > MOST ? `The best ${MOST} of ${found.length} results` : `${found.length} result${found.length > 1 ? "s" : ""}`;
+    return partly ? `No passage has all of these words. ${count} with some of them.` : mended ? `${count} for “${mended}”.` : `${count}.`;
   }
 
   function show() {
-    const found = find(field.value);
-    const summary = Object.assign(document.createElement("p"), { role: "status" });
-    if (field.value.trim()) summary.textContent = found.length > 40 ? `The best 40 of ${found.length} results.` : `${found.length} result(s).`;
-    const list = Object.assign(document.createElement("ol"), { className: "lc-results" });
-    for (const { id, terms } of found.slice(0, 40)) {
+    const outcome = finding.find(field.value);
+    const items = outcome.found.slice(0, MOST).map(({ id, terms }) => {
       const { url, title, text, page } = searchEntries[id];
-      const item = list.appendChild(document.createElement("li"));
-      item.append(Object.assign(document.createElement("a"), { href: url, textContent: title }));
-      item.append(Object.assign(document.createElement("small"), { textContent: page }), excerpt(text, terms));
-    }
-    results.replaceChildren(summary, list);
+      const isHit = (word) => terms.includes(finding.stem(word));
+      const link = element("a", { href: url }, ...typeset(title, () => false));
+      return element("li", {}, link, element("small", {}, page === title ? "" : page), excerpt(text, isHit));
+    });
+    summary.textContent = report(outcome);
+    results.replaceChildren(element("ol", { className: "lc-results" }, ...items));
   }
 
-  field.value = new URLSearchParams(location.search).get("q") ?? "";
-  field.addEventListener("input", show);
+  // The address holds the query, for Back. Browsers limit how often it may be rewritten.
+  let saving;
+  function save() {
+    clearTimeout(saving);
+    history.replaceState(history.state, "", `?${new URLSearchParams({ q: field.value })}`);
+  }
+
+  field.addEventListener("input", () => {
+    show();
+    clearTimeout(saving);
+    saving = setTimeout(save, 300);
+  });
+  field.addEventListener("blur", save);
+  results.addEventListener("click", save);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    field.blur(); // A phone then puts its keyboard away.
+  });
+  // The reader may have begun to type while the list was on its way.
+  field.value ||= new URLSearchParams(location.search).get("q") ?? "";
+  if (!field.value) field.focus();
   show();
 })();

@@ -10,8 +10,8 @@ function bringToLife(figure) {
   const images = [...stage.querySelectorAll("img")];
   const notice = stage.querySelector(".lc-loading");
   const keys = controls.map((control) => `${figure.dataset.name}.${control.name}`);
-  // In a deck the address belongs to the slides.
-  const addressed = !figure.closest(".reveal");
+  // In a deck the address belongs to the slides, and the welcome page's figure plays unasked.
+  const addressed = !figure.closest(".reveal, .lc-hero");
   const fetched = new Map();
   let saving, waiting;
 
@@ -75,7 +75,7 @@ function bringToLife(figure) {
 
   function addPlayer(button, input, i) {
     // A few steps are stages to be read, and many are a film.
-    const pause = Math.max(600, Math.min(2500, 18000 / controls[i].values.length));
+    const pause = figure.closest(".lc-hero") ? 160 : Math.max(600, Math.min(2500, 18000 / controls[i].values.length));
     let timer = null;
     const label = (word) => {
       button.textContent = word;

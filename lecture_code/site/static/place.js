@@ -1,0 +1,58 @@
+// Keeps the reader's place: in the list of sections, over a reload or Back, and until another day.
+"use strict";
+
+(() => {
+  const { remembered } = globalThis;
+  const root = new URL(document.documentElement.dataset.content_root, location.href).pathname;
+  const blocks = [...document.querySelectorAll("article section > :not(section, span, script)")];
+  const folds = [...document.querySelectorAll("article details")];
+  const links = [...document.querySelectorAll("#lc-sections li li a")];
+  const top = (element) => element.getBoundingClientRect().top;
+
+  // A place is a block and its height on the screen, since what is above it may change size.
+  function place() {
+    const index = blocks.findIndex((block) => block.querySelector(".lc-backstage:only-child") === null && top(block) > 48);
+    return scrollY && index >= 0 ? { index, y: top(blocks[index]) } : null;
+  }
+
+  function returnTo(found) {
+    if (blocks[found?.index]) scrollBy(0, top(blocks[found.index]) - found.y);
+  }
+
+  globalThis.keepingPlace = (change) => {
+    const before = place();
+    change();
+    returnTo(before);
+  };
+
+  const visit = () => `place:${location.pathname}${location.hash}`;
+  addEventListener("pagehide", () => {
+    const open = folds.map((fold) => fold.hasAttribute("open"));
+    remembered(visit(), JSON.stringify({ ...place(), open }), "sessionStorage");
+  });
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const left = arrival?.type !== "navigate" && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
+  if (left) {
+    folds.forEach((fold, i) => fold.toggleAttribute("open", Boolean(left.open[i])));
+    let moved = false;
+    for (const act of ["wheel", "pointerdown", "keydown"]) addEventListener(act, () => (moved = true), { once: true, passive: true });
+    // The browser goes back to a height, and has done so by now. This corrects it.
+    addEventListener("load", () => document.fonts.ready.then(() => requestAnimationFrame(() => moved || returnTo(left))));
+  }
+
+  const stopped = `lecture-code-place:${root}`;
+  globalThis.whereStopped = () => JSON.parse(remembered(stopped));
+
+  function follow() {
+    const section = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
+    const current = links.findLast((link) => top(section(link)) < innerHeight / 3);
+    for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+    if (document.querySelector("h1.lc-chapter")) {
+      remembered(stopped, JSON.stringify({ page: location.pathname, hash: current?.getAttribute("href") ?? "" }));
+    }
+  }
+
+  let pending;
+  addEventListener("scroll", () => (pending ??= setTimeout(() => ((pending = undefined), follow()), 100)), { passive: true });
+  addEventListener("pageshow", follow);
+})();
