@@ -31,6 +31,7 @@ _SHEETS = ("frame", "book", "code", "figures", "mathematics", "lesson", "path", 
 _SCRIPTS = (
     "sliders",
     "enlarge",
+    "opening",
     "mathematics",
     "access",
     "place",

@@ -26,6 +26,8 @@ from lecture_code.site._runtime import runtime
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _ROLES = {"th": "Column ", "summary": "Choice "}
 _BEFORE, _AFTER = re.compile(r"[(“‘]+\Z"), re.compile(r"[.,;:?)”’]+")
+# KaTeX cuts a formula into pieces after its operators. A line may break only there.
+_PIECE, _BREAK = '<span class="katex-base">', '<span class="lc-break">\u200b</span>'
 _KATEX = """;console.log(JSON.stringify(%s.map(([latex, displayMode]) => {
   try {
     const options = { displayMode, output: "html", strict: false };
@@ -80,6 +82,8 @@ def typeset(app: Sphinx, body: BeautifulSoup, docname: str) -> None:
         for reason in errors:
             message = f"Cannot typeset {formula.latex!r}: {reason}"
             logging.getLogger(__name__).warning(message, location=docname)
+        if not formula.display:
+            drawn = drawn.replace(f"</span>{_PIECE}", f"</span>{_BREAK}{_PIECE}")
         html = f'<span class="lc-unseen">{spoken}</span>{drawn}' if drawn else spoken
         # Left unparsed, since it is most of the page and nothing looks inside it.
         html = f'<span class="lc-formula">{html}</span>'

@@ -1,4 +1,4 @@
-"""One way to drive a page in each engine. Playwright drives only the system's Chromium."""
+"""One way to drive a page in each engine, since Playwright has only Chromium here."""
 
 import base64
 import io

@@ -17,9 +17,10 @@ pytestmark = pytest.mark.site
 MOVE_EVERY_SLIDER = """$$(".lc-figure:has(input)").map((figure) => {
     const images = [...figure.querySelectorAll("img")];
     const before = images.map((image) => image.src).join();
-    const slider = figure.querySelector("input");
-    slider.valueAsNumber += slider.value === slider.max ? -1 : 1;
-    slider.dispatchEvent(new Event("input"));
+    const input = figure.querySelector("input:not(:checked)");
+    if (input.type === "radio") input.checked = true;
+    else input.valueAsNumber += input.value === input.max ? -1 : 1;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
     return images.map((image) => image.src).join() !== before;
 })"""
 SAVED = """$$(".lc-figure:has(input)")
@@ -75,6 +76,7 @@ def test_displays_stand_whole_in_the_middle_and_a_hat_sits_on_its_letter(tab, se
     )
     # In Computer Modern a hat reaches 0.69 em above the line, and y 0.2 em below it.
     assert (rows[-1] - rows[0]) / size == pytest.approx(0.9, abs=0.12)
+    tab.value("layOutTo()")
     displays = tab.value("""$$("section > div.math > .lc-formula").map((formula) => {
         const box = formula.getBoundingClientRect();
         const parts = [...formula.querySelectorAll(".katex-base")];
@@ -89,11 +91,29 @@ def test_displays_stand_whole_in_the_middle_and_a_hat_sits_on_its_letter(tab, se
 @all_three
 def test_an_underbrace_turns_up_at_both_ends_on_a_phone(tab, served):
     tab.open(address(served, CHAPTERS[1]), width=PHONE)
-    tab.wait_for("$('.lc-scrolls')")  # The displays have been fitted.
+    tab.value("(layOutTo(), document.fonts.ready.then(markScrollers))")
     dark, _ = ink(tab, "section > div.math span:has(> .brace-left)")
     tops = [np.argmax(column) for column in dark.T if column.any()]
     assert len(tops) > 0.95 * dark.shape[1]
     assert max(min(tops[:4]), min(tops[-4:])) < tops[len(tops) // 4]
+
+
+@all_three
+def test_no_formula_is_parted_from_its_punctuation(tab, served):
+    tab.open(address(served, CHAPTERS[3]), width=PHONE)
+    tab.value("layOutTo()")
+    lines = tab.value("""$$("section > p > span.math")
+        .filter((formula) => formula.lastChild instanceof Text)
+        .map((formula) => {
+            const mark = new Range(), pieces = formula.querySelectorAll(".katex-base");
+            mark.selectNode(formula.lastChild);
+            const end = pieces[pieces.length - 1].getBoundingClientRect().right;
+            const broken = pieces[0].getBoundingClientRect().right > end;
+            return [mark.getBoundingClientRect().left - end, broken];
+        })""")
+    gaps, broken = zip(*lines, strict=True)
+    assert len(gaps) > 50 and max(map(abs, gaps)) < 2
+    assert any(broken), "A long formula should break after an operator."
 
 
 @all_three
@@ -119,6 +139,7 @@ def test_reload_and_back_keep_the_place_and_what_was_open(tab, served):
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
 def test_a_chapter_fits_a_phone_and_its_sliders_work_from_a_disk(tab, path):
     tab.open(built(path).as_uri(), width=PHONE)
+    tab.value("layOutTo()")
     assert set(tab.value(MOVE_EVERY_SLIDER)) == {True}
     # Each figure saves its setting in the address, without the page being loaded again.
     tab.value("window.moved = true")

@@ -21,7 +21,7 @@ MOVE_EVERY_CONTROL = """async (figure) => {
             await Promise.all(images.map((image) => image.decode()));
             return {
                 frame: images.map((image) => image.src).join(),
-                shown: (row.querySelector(".lc-value, label:has(:checked)")).textContent,
+                shown: row.querySelector(".lc-value, label:has(:checked)").textContent,
                 spoken: first.ariaValueText,
                 height: figure.offsetHeight,
             };
@@ -36,7 +36,7 @@ MOVE_EVERY_CONTROL = """async (figure) => {
     }
     return seen;
 }"""
-# Formulas and coloured words are most of a page, and axe would judge each scrap of them.
+# Formulas and coloured words are most of a page, and axe would judge every scrap.
 # So keep one of each kind in each kind of surroundings, and all that a reader hears.
 THIN = """() => {
     const kept = new Set();
@@ -88,9 +88,10 @@ def every_control_changes_its_figure(page, path):
 
 
 def unfold(page):
-    """Open all that is folded, and go to each cell that runs, so that it has an editor."""
+    """Open all that is folded, and go to each cell that runs, to get its editor."""
     page.evaluate(
         """async () => {
+            layOutTo();
             document.querySelectorAll("article details").forEach(d => d.open = true);
             document.querySelector("#lc-code")?.click();
             for (const cell of document.querySelectorAll(".lc-runnable")) {

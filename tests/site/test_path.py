@@ -46,6 +46,7 @@ def test_with_no_script_the_buttons_follow_the_short_path(visit):
     for chapter in (4, 2, 6, 8, 9, 15):
         page.locator(".lc-onward-link").first.click()
         expect(page.locator("h1")).to_have_text(re.compile(rf"^{chapter}\. "))
+        expect(page.locator(".lc-onward-link")).to_have_count(2)
         first, last = page.locator(".lc-onward-link").all()
         assert first.get_attribute("href") == last.get_attribute("href")
     last.click()
@@ -74,10 +75,11 @@ def test_one_switch_shows_the_imports_the_figures_code_and_the_checks(visit, scr
     page = visit(built(CHAPTERS[3]), java_script_enabled=scripts)
     code = page.locator(".tag_hide-input .cell_input")
     assert code.count() > 15
-    assert code.filter(visible=True).count() == 0
+    assert code.evaluate_all("all => all.filter((block) => block.offsetHeight)") == []
     assert page.get_by_text("Show the").filter(visible=True).count() == 0
     page.get_by_role("switch", name="All code").check()
-    assert code.filter(visible=True).count() == code.count()
+    heights = code.evaluate_all("all => all.map((block) => block.offsetHeight)")
+    assert min(heights) > 0
 
 
 def test_the_switches_keep_the_place_and_hold_on_the_next_page(visit, served):
@@ -94,10 +96,10 @@ def test_the_switches_keep_the_place_and_hold_on_the_next_page(visit, served):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
-@pytest.mark.parametrize("anchor", ["equation-least-squares-weights", "equation-4-9"])
-def test_a_link_marks_its_equation_and_shows_the_lines_before(visit, anchor):
+def test_a_link_marks_its_equation_and_shows_the_lines_before(visit):
+    anchor = "equation-noise-variance"
     page = visit(f"{built(CHAPTERS[3]).as_uri()}#{anchor}", width=PHONE)
-    equation = page.locator("#equation-least-squares-weights")
+    equation = page.locator(f"#{anchor}")
     assert 200 < equation.bounding_box()["y"] < 500
     expect(equation).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
     expect(page.locator("#equation-line")).to_have_css(

@@ -7,6 +7,8 @@ globalThis.finding = (() => {
   const WORD = /\d+(?:\.\d+)*|[\p{L}_]+/gu;
   const FORMULA = /⟦.*?⟧/g;
   const SHORT = new Map(Object.entries({ eq: "equation", eqn: "equation", fig: "figure", ex: "exercise", ch: "chapter", chap: "chapter" }));
+  // These pages name many things, and teach none.
+  const LISTS = /\/(reference|bibliography)\.html/;
   const IDLE = new Set("a an and are do does how i in is of the to what why".split(" "));
 
   // One form for a word with or without accents, a plural's s or an American z.
@@ -35,16 +37,18 @@ globalThis.finding = (() => {
   // An entry that is called just what was asked for comes first.
   function search(wanted, combineWith = "AND") {
     const phrase = ` ${wanted.map(stem).join(" ")} `;
-    const boostDocument = (id) => (names[id] === phrase ? 20 : names[id].startsWith(phrase) ? 5 : names[id].includes(phrase) ? 3 : 1);
+    const closeness = (name) => (name === phrase ? 20 : name.startsWith(phrase) ? 5 : name.includes(phrase) ? 3 : 1);
+    const boostDocument = (id) => closeness(names[id]) * (LISTS.test(searchEntries[id].url) ? 0.08 : 1);
     return index.search(wanted.join(" "), { boost: { title: 4, symbols: 0.3 }, prefix: isLong, boostDocument, combineWith });
   }
 
-  // A word that the book lacks may be two run together, or a slip for the commonest one near it.
+  // A word that the book lacks may be two run together, or a slip for the one near it that matters most.
   function mend(word) {
     if (!isLong(word) || search([word]).length) return [word];
     const near = (fuzzy) =>
-      index.search(word, { fuzzy }).flatMap(({ terms }) => terms).map((term) => known.get(term)).filter(Boolean)
-        .sort((a, b) => b.count - a.count).slice(0, 1).map((use) => [use.word]);
+      [...new Set(index.search(word, { fuzzy }).flatMap(({ terms }) => terms))].filter((term) => known.has(term))
+        .map((term) => known.get(term)).map((use) => ({ ...use, score: search([use.word])[0].score * Math.log1p(use.count) }))
+        .sort((a, b) => b.score - a.score).slice(0, 1).map((use) => [use.word]);
     const halves = [...word].map((_, i) => [word.slice(0, i), word.slice(i)])
       .filter((pair) => pair.every((half) => half.length > 2 && known.has(stem(half))));
     return [...near(1), ...halves, ...(word.length > 5 ? near(2) : []), [word]][0];

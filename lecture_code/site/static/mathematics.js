@@ -1,9 +1,6 @@
 // Fits mathematics to the column. It is typeset already, and can be read without this.
 "use strict";
 
-// To measure what is folded away would make the browser lay it out.
-globalThis.laidOut = (selector) => [...document.querySelectorAll(selector)].filter((found) => !found.closest("details:not([open]) > :not(summary)"));
-
 // A wide display is set smaller, down to this share of its size. Past that, it scrolls.
 // It keeps its height, so that nothing moves under the reader.
 globalThis.fitDisplays = (smallest) => {

@@ -4,19 +4,22 @@
 (() => {
   const { remembered } = globalThis;
   const root = new URL(document.documentElement.dataset.content_root, location.href).pathname;
-  const blocks = [...document.querySelectorAll("article section > :not(section, span, script)")];
+  const blocks = [...document.querySelectorAll("article section > :not(section, span, script, .cell:has(> .lc-backstage:only-child))")];
   const folds = [...document.querySelectorAll("article details")];
   const links = [...document.querySelectorAll("#lc-sections li li a")];
   const top = (element) => element.getBoundingClientRect().top;
+  const isDrawn = (element) => element.checkVisibility?.({ contentVisibilityAuto: true }) ?? true;
 
   // A place is a block and its height on the screen, since what is above it may change size.
   function place() {
-    const index = blocks.findIndex((block) => block.querySelector(".lc-backstage:only-child") === null && top(block) > 48);
-    return scrollY && index >= 0 ? { index, y: top(blocks[index]) } : null;
+    const index = scrollY ? blocks.findIndex((block) => isDrawn(block) && top(block) > 48) : -1;
+    return index >= 0 ? { index, y: top(blocks[index]) } : null;
   }
 
   function returnTo(found) {
-    if (blocks[found?.index]) scrollBy(0, top(blocks[found.index]) - found.y);
+    const distance = blocks[found?.index] ? top(blocks[found.index]) - found.y : 0;
+    // Even a scroll by nothing would halt a reader's own.
+    if (Math.abs(distance) >= 1) scrollBy(0, distance);
   }
 
   globalThis.keepingPlace = (change) => {
@@ -31,9 +34,12 @@
     remembered(visit(), JSON.stringify({ ...place(), open }), "sessionStorage");
   });
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const left = arrival?.type !== "navigate" && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
+  const returning = arrival?.type !== "navigate";
+  const left = returning && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
+  if (returning) globalThis.layOutTo(left && (blocks[left.index] ?? blocks[0]));
   if (left) {
     folds.forEach((fold, i) => fold.toggleAttribute("open", Boolean(left.open[i])));
+    returnTo(left);
     let moved = false;
     for (const act of ["wheel", "pointerdown", "keydown"]) addEventListener(act, () => (moved = true), { once: true, passive: true });
     // The browser goes back to a height, and has done so by now. This corrects it.
@@ -45,7 +51,8 @@
 
   function follow() {
     const section = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
-    const current = links.findLast((link) => top(section(link)) < innerHeight / 3);
+    const below = links.findIndex((link) => top(section(link)) > innerHeight / 3);
+    const current = below < 0 ? links.at(-1) : links[below - 1];
     for (const link of links) link.ariaCurrent = link === current ? "location" : null;
     if (document.querySelector("h1.lc-chapter")) {
       remembered(stopped, JSON.stringify({ page: location.pathname, hash: current?.getAttribute("href") ?? "" }));

@@ -25,7 +25,8 @@
 
   function typeset(text, isHit) {
     const marked = (word) => (isHit(word) ? element("mark", {}, word) : word);
-    return alternate(text, FORMULA, (prose) => alternate(prose, new RegExp(`(${finding.WORD.source})`, "u"), String, marked), formula);
+    // Within its formula, a comma cannot be left to begin a line.
+    return alternate(text.replace(/⟧([.,;:?)]+)/g, "\\text{$1}⟧"), FORMULA, (prose) => alternate(prose, new RegExp(`(${finding.WORD.source})`, "u"), String, marked), formula);
   }
 
   function excerpt(text, isHit) {

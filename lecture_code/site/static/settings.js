@@ -29,6 +29,7 @@ globalThis.remembered = (key, value, store = "localStorage") => {
   addEventListener("beforeprint", () => (root.dataset.theme = "light"));
   addEventListener("afterprint", paint);
   root.dataset.code = remembered("code") ?? "hidden";
+  root.classList.add("lc-scripted");
 
   addEventListener("DOMContentLoaded", () => {
     const theme = document.querySelector("button#lc-theme"), code = document.querySelector("#lc-code");
