@@ -27,7 +27,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _ROLES = {"th": "Column ", "summary": "Choice "}
 _BEFORE, _AFTER = re.compile(r"[(“‘]+\Z"), re.compile(r"[.,;:?)”’]+")
 # KaTeX cuts a formula into pieces after its operators. A line may break only there.
-_PIECE, _BREAK = '<span class="katex-base">', '<span class="lc-break">\u200b</span>'
+_PIECE, _BREAK = '<span class="katex-base">', '<span class="lc-break"> </span>'
 _KATEX = """;console.log(JSON.stringify(%s.map(([latex, displayMode]) => {
   try {
     const options = { displayMode, output: "html", strict: false };

@@ -39,10 +39,10 @@ def collect(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> None:
     uri = app.builder.get_target_uri(docname)
     for element in [*body.find_all(class_=_UNREAD), *body.find_all("script")]:
         element.extract()
-    for element in body.find_all(_BLOCKS):
-        element.append(" ")
     for formula in take_formulas(body):
         formula.holder.append(f"⟦{quote(formula.latex, safe=_UNQUOTED)}⟧")
+    for element in body.find_all(_BLOCKS):
+        element.append(" ")
     entries = [
         {
             "url": _address(uri, link),

@@ -61,7 +61,7 @@ def rows():
         seconds = sorted(
             usable(browser, address(served, CHAPTERS[13])) for _ in range(5)
         )
-        yield "Chapter 14 usable, processor slowed 4×", f"{seconds[2]:.1f} s", "3 s"
+        yield "Chapter 14 usable, processor slowed 4×", f"{seconds[2]:.1f} s", "2 s"
         for path in CHAPTERS:
             times, fetched[path.stem] = verdicts(browser, served, path)
             first[path.stem] = times[0][1]

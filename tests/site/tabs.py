@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from PIL import Image
 
+FINDERS = """const $ = (s) => document.querySelector(s);
+const $$ = (s) => [...document.querySelectorAll(s)];"""
 KEYS = {"Home": "\ue011", "End": "\ue010", "Enter": "\ue007", "ArrowRight": "\ue014"}
 
 
@@ -17,14 +19,13 @@ class Tab:
     def value(self, expression):
         """`$` finds an element, and `$$` lists several."""
         source = f"""(async () => {{
-            const $ = (s) => document.querySelector(s);
-            const $$ = (s) => [...document.querySelectorAll(s)];
+            {FINDERS}
             return JSON.stringify((await ({expression})) ?? null);
         }})()"""
         return json.loads(self.evaluate(source))
 
     def wait_for(self, expression):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 60
         while not self.value(f"Boolean({expression})"):
             assert time.monotonic() < deadline, (expression, self.errors)
             time.sleep(0.1)
@@ -70,6 +71,10 @@ class ChromiumTab(Tab):
         self.page.set_viewport_size({"width": width, "height": 720})
         self.page.goto("about:blank")
         self.page.goto(url)
+
+    def wait_for(self, expression):
+        """Playwright's own wait outlasts a change of page."""
+        self.page.wait_for_function(f"() => {{ {FINDERS} return {expression}; }}")
 
     def png(self):
         return base64.b64encode(self.page.screenshot())

@@ -22,7 +22,7 @@ class WebKitTab(Tab):
         self.session = "/" + self.send("", capabilities={})["sessionId"]
 
     def send(self, command, method="POST", **params):
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as driver:
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as driver:
             body = json.dumps(params) if method == "POST" else None
             driver.request(method, f"/session{self.session}{command}", body)
             reply = driver.getresponse()

@@ -16,10 +16,12 @@ function markScrollers() {
 addEventListener("load", async () => {
   await document.fonts.ready;
   let settling;
-  new ResizeObserver(() => {
+  const settle = () => {
     clearTimeout(settling);
     settling = setTimeout(markScrollers, 100);
-  }).observe(document.querySelector("article"));
+  };
+  new ResizeObserver(settle).observe(document.querySelector("article"));
+  addEventListener("lc-laid", settle);
 });
 
 // A list of contents would stay over the section that was chosen.

@@ -12,6 +12,7 @@
       section.classList.add("lc-laid");
       near.unobserve(section);
     }
+    dispatchEvent(new Event("lc-laid"));
   };
 
   // To measure what is folded, or still waiting, would make the browser lay it out.
@@ -25,6 +26,8 @@
     if (last && !last.matches(".lc-laid")) globalThis.keepingPlace(() => globalThis.layOutTo(last));
   }, { rootMargin: "100% 0px" });
   waiting.forEach((section) => near.observe(section));
+
+  if (waiting.length && getComputedStyle(waiting[0]).contentVisibility !== "auto") globalThis.layOutTo();
 
   const named = (hash) => document.getElementById(hash.slice(1));
   globalThis.layOutTo(named(location.hash) ?? document.querySelector("h1"));

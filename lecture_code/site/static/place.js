@@ -36,7 +36,11 @@
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const returning = arrival?.type !== "navigate";
   const left = returning && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
-  if (returning) globalThis.layOutTo(left && (blocks[left.index] ?? blocks[0]));
+  if (returning) {
+    globalThis.layOutTo(left && (blocks[left.index] ?? blocks[0]));
+    // Earlier steps within this page were remembered as heights, perhaps far below.
+    addEventListener("popstate", () => globalThis.layOutTo());
+  }
   if (left) {
     folds.forEach((fold, i) => fold.toggleAttribute("open", Boolean(left.open[i])));
     returnTo(left);

@@ -18,7 +18,8 @@
   const alternate = (text, pattern, prose, caught) => text.split(pattern).flatMap((piece, i) => (i % 2 ? caught : prose)(piece));
 
   function formula(latex) {
-    const holder = element("span", {});
+    // A matrix or a list of cases cannot break with the line, so it has its own.
+    const holder = element("span", latex.includes("\\begin") ? { className: "lc-wide", tabIndex: 0 } : {});
     katex.render(decodeURIComponent(latex), holder, { throwOnError: false, strict: false });
     return holder;
   }
