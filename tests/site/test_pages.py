@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pages import HTML, PAGES, built, name, read
-from tests.site.visits import DESKTOP, LOADED, PHONE, violations
+from tests.site.visits import LOADED, violations
 
 pytestmark = pytest.mark.site
 
@@ -36,43 +36,55 @@ MOVE_EVERY_CONTROL = """async (figure) => {
     }
     return seen;
 }"""
-# Formulas and coloured words are most of a page, and axe would judge every scrap.
-# So keep one of each kind in each kind of surroundings, and all that a reader hears.
-THIN = """() => {
-    const kept = new Set();
-    for (const part of document.querySelectorAll(".katex, .highlight pre > span")) {
-        const style = getComputedStyle(part);
-        const round = part.closest("pre, a, figcaption, summary, .admonition");
-        const kind = [part.className, style.color, style.fontSize, round?.className];
-        if (!kept.has(`${kind}`)) kept.add(`${kind}`);
-        else if (part.matches(".katex")) part.replaceChildren();
-        else part.replaceWith(part.textContent);
-    }
-    document.querySelectorAll("pre").forEach((code) => code.normalize());
+# Judging colours is most of axe's work, and the theme colours by tag and class. So for
+# that, a copy of the text keeps one element of each kind in each kind of surroundings.
+SAMPLE = r"""() => {
+    const seen = new Set(), copy = document.querySelector("article").cloneNode(true);
+    const prune = (element, path) => {
+        const classes = `${element.classList}`.replace(/lc-cell-\d+|row-\w+/, "");
+        const worded = [...element.childNodes].some((node) => node.data?.trim());
+        const kind = `${path} ${element.localName}.${classes}`;
+        const fresh = !seen.has(kind + worded);
+        seen.add(kind + worded);
+        if (!element.matches(".lc-formula")) {
+            for (const child of [...element.children]) prune(child, kind);
+            if (element.children.length) return;
+        }
+        if (!fresh) element.remove();
+    };
+    prune(copy, "");
+    return copy;
 }"""
-RUNS_OFF = """() => document.documentElement.scrollWidth > innerWidth"""
+SHOW = "copy => document.querySelector('article').replaceWith(copy)"
+# Screen readers skip a formula's drawing, and hear nothing of the colours in code.
+AS_HEARD = """() => {
+    document.querySelectorAll(".katex-html").forEach((part) => part.replaceChildren());
+    for (const code of document.querySelectorAll(".highlight pre")) {
+        code.replaceChildren(code.textContent);
+    }
+}"""
+FITS = "() => document.documentElement.scrollWidth <= innerWidth"
+COLOURS = ["color-contrast", "link-in-text-block"]
+NARROWEST = 320
 
 
 @pytest.mark.parametrize("path", PAGES, ids=name)
 def test_a_page_renders_works_and_is_accessible(visit, path):
-    page = visit(built(path), color_scheme="light")
+    page = visit(built(path), width=NARROWEST, color_scheme="dark")
     assert page.locator("article .math:not(:has(math):has(.katex))").count() == 0
     page.locator("article img").evaluate_all(LOADED)
     every_control_changes_its_figure(page, path)
     unfold(page)
-    # Either side of each width at which the layout changes, ending on a phone.
-    for width in (1920, 1200, 1199, 896, 832, 768, 600, 320, PHONE):
-        page.set_viewport_size({"width": width, "height": 844})
-        page.wait_for_function(f"!({RUNS_OFF})()", timeout=20_000)
-    is_accessible_on_a_dark_phone_and_a_light_laptop(page)
+    fits_and_is_accessible(page)
 
 
 def test_search_is_accessible_with_results_and_with_the_contents_open(visit):
-    page = visit(f"{(HTML / 'search.html').as_uri()}?q=lasso", width=PHONE)
+    search = f"{(HTML / 'search.html').as_uri()}?q=lasso"
+    page = visit(search, width=NARROWEST, color_scheme="dark")
     page.get_by_role("button", name="Contents", exact=True).click()
     assert violations(page) == []
     page.keyboard.press("Escape")
-    is_accessible_on_a_dark_phone_and_a_light_laptop(page)
+    fits_and_is_accessible(page)
 
 
 def every_control_changes_its_figure(page, path):
@@ -105,11 +117,32 @@ def unfold(page):
     )
 
 
-def is_accessible_on_a_dark_phone_and_a_light_laptop(page):
-    page.evaluate(THIN)
-    for theme, width in [("dark", PHONE), ("light", DESKTOP)]:
+def fits_and_is_accessible(page):
+    """From a narrow phone in the dark theme, to a laptop in the light one."""
+    page.evaluate("document.fonts.ready.then(markScrollers)")
+    assert page.evaluate(FITS)
+    sample = page.evaluate_handle(SAMPLE)
+    page.evaluate(AS_HEARD)
+    assert violations(page, but=COLOURS) == []
+    sample.evaluate(SHOW)
+    assert page.locator("html").get_attribute("data-theme") == "dark"
+    assert violations(page, only=COLOURS) == []
+    # The narrowest screen that gets each wider layout.
+    for width in (600, 768, 832, 896, 1200):
         page.set_viewport_size({"width": width, "height": 844})
-        page.emulate_media(color_scheme=theme)
-        page.wait_for_selector(f"html[data-theme={theme}]")
-        page.evaluate("markScrollers()")  # The page itself would do it in a moment.
-        assert violations(page) == []
+        assert page.evaluate(FITS), width
+    page.emulate_media(color_scheme="light")
+    page.wait_for_selector("html[data-theme=light]")
+    assert violations(page, only=COLOURS) == []
+
+
+def test_a_laptops_bar_and_list_of_sections_are_accessible(visit):
+    assert violations(visit(HTML / "book/appendix/running_the_book.html")) == []
+
+
+def test_the_sample_of_a_page_still_shows_a_faint_word(visit):
+    page = visit(built(PAGES[3]))
+    unfold(page)
+    page.add_style_tag(content=".solution .highlight .k { color: #ccc }")
+    page.evaluate_handle(SAMPLE).evaluate(SHOW)
+    assert "color-contrast" in violations(page, only=COLOURS)[0]

@@ -104,15 +104,23 @@ class Cell:
         return self.box.locator(".lc-printed").text_content()
 
 
-def violations(page):
+def violations(page, *, only=(), but=()):
+    """By all of axe's rules, or only some, or all but some."""
     options = {
         "resultTypes": ["violations"],
         "preload": False,
-        "rules": {"label-content-name-mismatch": {"enabled": True}},
+        "rules": {rule: {"enabled": False} for rule in but},
     }
+    if only:
+        options["runOnly"] = list(only)
+    else:
+        options["rules"]["label-content-name-mismatch"] = {"enabled": True}
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    run = "async (options) => (await axe.run(options)).violations"
     return [
         f"{rule['id']}: {node['html'][:160]} {node['failureSummary'][:240]}"
-        for rule in Axe().run(page, options=options).response["violations"]
+        for rule in page.evaluate(run, options)
         for node in rule["nodes"][:4]
     ]
 
