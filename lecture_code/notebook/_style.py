@@ -39,13 +39,6 @@ SIGNED = LinearSegmentedColormap.from_list(
 """A colour map from negative through white to positive."""
 
 _WIDTH = 3.7
-_TICKS = {
-    "color": MUTED,
-    "labelcolor": "#555555",
-    "labelsize": 9,
-    "major.size": 2.5,
-    "major.width": 0.6,
-}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # The typeface of the site's captions, cut down to Latin, Greek and common symbols.
@@ -72,13 +65,10 @@ mpl.rcParams.update(
         "lines.linewidth": 1.8,
         "lines.markersize": 4,
         "text.color": "#222222",
-        **{
-            f"{axis}tick.{name}": value
-            for axis in "xy"
-            for name, value in _TICKS.items()
-        },
     }
 )
+mpl.rc(("xtick", "ytick"), color=MUTED, labelcolor="#555555", labelsize=9)
+mpl.rc(("xtick.major", "ytick.major"), size=2.5, width=0.6)
 
 
 def panel(

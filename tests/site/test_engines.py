@@ -139,7 +139,6 @@ def test_reload_and_back_keep_the_place_and_what_was_open(tab, served):
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
 def test_a_chapter_fits_a_phone_and_its_sliders_work_from_a_disk(tab, path):
     tab.open(built(path).as_uri(), width=PHONE)
-    tab.value("layOutTo()")
     assert set(tab.value(MOVE_EVERY_SLIDER)) == {True}
     # Each figure saves its setting in the address, without the page being loaded again.
     tab.value("window.moved = true")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pages import HTML, PAGES, built, name, read
-from tests.site.visits import LOADED, violations
+from tests.site.visits import violations
 
 pytestmark = pytest.mark.site
 
@@ -71,8 +71,8 @@ NARROWEST = 320
 @pytest.mark.parametrize("path", PAGES, ids=name)
 def test_a_page_renders_works_and_is_accessible(visit, path):
     page = visit(built(path), width=NARROWEST, color_scheme="dark")
-    assert page.locator("article .math:not(:has(math):has(.katex))").count() == 0
-    page.locator("article img").evaluate_all(LOADED)
+    assert each(page, "article .math:not(:has(math):has(.katex))", "() => 1") == []
+    each(page, "article img", "(image) => image.decode()")
     every_control_changes_its_figure(page, path)
     unfold(page)
     fits_and_is_accessible(page)
@@ -87,11 +87,17 @@ def test_search_is_accessible_with_results_and_with_the_contents_open(visit):
     fits_and_is_accessible(page)
 
 
+def each(page, selector, function):
+    """Playwright's own search of a chapter takes longer than all that is done there."""
+    found = f"[...document.querySelectorAll({selector!r})]"
+    return page.evaluate(f"Promise.all({found}.map({function}))")
+
+
 def every_control_changes_its_figure(page, path):
-    figures = page.locator(".lc-figure:has(input)").all()
+    figures = each(page, ".lc-figure:has(input)", MOVE_EVERY_CONTROL)
     assert len(figures) == sum(bool(part.options) for part in read(path).of("figure"))
     for figure in figures:
-        for before, between, after in figure.evaluate(MOVE_EVERY_CONTROL):
+        for before, between, after in figure:
             assert before == after
             assert between["frame"] != before["frame"]
             assert between["shown"] != before["shown"]
@@ -125,14 +131,14 @@ def fits_and_is_accessible(page):
     page.evaluate(AS_HEARD)
     assert violations(page, but=COLOURS) == []
     sample.evaluate(SHOW)
-    assert page.locator("html").get_attribute("data-theme") == "dark"
+    assert page.evaluate("document.documentElement.dataset.theme") == "dark"
     assert violations(page, only=COLOURS) == []
     # The narrowest screen that gets each wider layout.
     for width in (600, 768, 832, 896, 1200):
         page.set_viewport_size({"width": width, "height": 844})
         assert page.evaluate(FITS), width
     page.emulate_media(color_scheme="light")
-    page.wait_for_selector("html[data-theme=light]")
+    page.wait_for_function("document.documentElement.dataset.theme === 'light'")
     assert violations(page, only=COLOURS) == []
 
 
