@@ -65,10 +65,18 @@ mpl.rcParams.update(
         "lines.linewidth": 1.8,
         "lines.markersize": 4,
         "text.color": "#222222",
+        "xtick.color": MUTED,
+        "xtick.labelcolor": "#555555",
+        "xtick.labelsize": 9,
+        "xtick.major.size": 2.5,
+        "xtick.major.width": 0.6,
+        "ytick.color": MUTED,
+        "ytick.labelcolor": "#555555",
+        "ytick.labelsize": 9,
+        "ytick.major.size": 2.5,
+        "ytick.major.width": 0.6,
     }
 )
-mpl.rc(("xtick", "ytick"), color=MUTED, labelcolor="#555555", labelsize=9)
-mpl.rc(("xtick.major", "ytick.major"), size=2.5, width=0.6)
 
 
 def panel(

@@ -6,7 +6,7 @@
 globalThis.fitDisplays = (smallest) => {
   const displays = globalThis.laidOut("div.math > .lc-formula");
   displays.forEach((formula) => (formula.style.fontSize = formula.parentElement.style.minHeight = ""));
-  const sizes = displays.map((formula) => [formula.clientWidth / formula.scrollWidth, formula.getBoundingClientRect().height]);
+  const sizes = displays.map((formula) => [formula.clientWidth / formula.scrollWidth, formula.parentElement.getBoundingClientRect().height]);
   // A formula within a line breaks only at an operator, so a piece that is wider than its line scrolls too.
   const long = globalThis.laidOut("span.math").filter((formula) => formula.offsetWidth > formula.closest("p, li, dd")?.clientWidth + 1);
   displays.forEach((formula, i) => {
