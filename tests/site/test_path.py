@@ -96,6 +96,18 @@ def test_the_switches_keep_the_place_and_hold_on_the_next_page(visit, served):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
+def test_back_within_a_page_returns_to_the_place(visit):
+    page = visit(f"{built(CHAPTERS[3]).as_uri()}#exercises", width=PHONE)
+    link = page.locator(".exercise a.lc-number[href^='#equation']").first
+    link.evaluate("link => link.scrollIntoView({ block: 'center' })")
+    link.click()
+    expect(page.locator(":target")).to_be_in_viewport()
+    page.mouse.wheel(0, 4000)
+    expect(page.locator(":target")).not_to_be_in_viewport()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+
+
 def test_a_link_marks_its_equation_and_shows_the_lines_before(visit):
     anchor = "equation-noise-variance"
     page = visit(f"{built(CHAPTERS[3]).as_uri()}#{anchor}", width=PHONE)

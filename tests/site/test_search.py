@@ -47,7 +47,7 @@ def test_a_query_lands_on_the_place_even_from_a_disk(visit):
         ("Chebyshev QR", f"{POLYNOMIALS}#why-nobody-inverts-the-matrix"),
         ("Chebychev QR", f"{POLYNOMIALS}#why-nobody-inverts-the-matrix"),
     ]:
-        page.get_by_role("searchbox").fill(query)
+        page.locator(".lc-search input").fill(query)
         assert first.get_attribute("href") == address, query
     page.get_by_role("searchbox").fill("Lecture 6 equation (1)")
     expect(first).to_have_attribute("href", re.compile(r"02_binary.*#equation-"))

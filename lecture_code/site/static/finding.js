@@ -61,7 +61,8 @@ globalThis.finding = (() => {
 
   function best(readings) {
     const ranked = readings.flatMap((reading) => search(reading)).sort((a, b) => b.score - a.score);
-    return ranked.filter(({ id }, i) => ranked.findIndex((other) => other.id === id) === i);
+    const seen = new Set();
+    return ranked.filter(({ id }) => !seen.has(id) && seen.add(id));
   }
 
   // The entries; the words that were looked for, if they had to be mended; and whether any were left out.

@@ -1,40 +1,55 @@
 // To lay out a whole chapter's mathematics at once would stall a phone, so a section waits until the
-// reader nears it. All that is above the reader is always laid out, and so nothing moves under them.
+// reader nears it. Heights on the page therefore change, and place.js keeps a place by its block.
 "use strict";
 
 (() => {
-  const waiting = [...document.querySelectorAll("article section > section")];
+  const sections = [...document.querySelectorAll("article section > section")];
+  const waiting = new Set(sections);
 
-  // As far as the section after this element; or with no element, everything.
-  globalThis.layOutTo = (element) => {
-    const after = waiting.findIndex((section) => element?.compareDocumentPosition(section) === Node.DOCUMENT_POSITION_FOLLOWING);
-    for (const section of waiting.splice(0, after < 0 ? Infinity : after + 1)) {
+  function layOut(some) {
+    for (const section of some) {
       section.classList.add("lc-laid");
+      waiting.delete(section);
       near.unobserve(section);
     }
     dispatchEvent(new Event("lc-laid"));
+  }
+
+  // The number of sections that begin before this element, or of all if there is none.
+  function before(element) {
+    const after = sections.findIndex((section) => element?.compareDocumentPosition(section) === Node.DOCUMENT_POSITION_FOLLOWING);
+    return after < 0 ? sections.length : after;
+  }
+
+  globalThis.layOutTo = (element) => layOut(sections.slice(0, before(element) + 1));
+  globalThis.layOutNear = (element) => {
+    const count = element.matches("section") ? sections.indexOf(element) + 1 : before(element);
+    const close = sections.slice(Math.max(0, count - 2), count + 1);
+    layOut(sections.filter((section) => close.some((other) => section.contains(other))));
   };
 
   // To measure what is folded, or still waiting, would make the browser lay it out.
   globalThis.laidOut = (selector) =>
     [...document.querySelectorAll(selector)].filter((found) =>
-      !found.closest("details:not([open]) > :not(summary)") && !waiting.includes(found.closest("section"))
+      !found.closest("details:not([open]) > :not(summary)") && !waiting.has(found.closest("section"))
     );
 
   const near = new IntersectionObserver((entries) => {
-    const last = entries.findLast((entry) => entry.isIntersecting)?.target;
-    if (last && !last.matches(".lc-laid")) globalThis.keepingPlace(() => globalThis.layOutTo(last));
+    const reached = entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target);
+    if (reached.length) globalThis.keepingPlace(() => layOut(reached));
   }, { rootMargin: "100% 0px" });
-  waiting.forEach((section) => near.observe(section));
-
-  if (waiting.length && getComputedStyle(waiting[0]).contentVisibility !== "auto") globalThis.layOutTo();
+  sections.forEach((section) => near.observe(section));
+  if (sections.length && getComputedStyle(sections[0]).contentVisibility !== "auto") layOut(sections);
 
   const named = (hash) => document.getElementById(hash.slice(1));
-  globalThis.layOutTo(named(location.hash) ?? document.querySelector("h1"));
+  globalThis.layOutNear(named(location.hash) ?? document.querySelector("header"));
   named(location.hash)?.scrollIntoView();
+
+  // Back, within a page, goes to a height. So settle all that is above both ends of a step.
   addEventListener("click", ({ target }) => {
     const link = target instanceof Element && target.closest("a[href^='#']");
-    if (link) globalThis.layOutTo(named(link.getAttribute("href")) ?? link);
+    const ends = link ? [sections.findLast((section) => !waiting.has(section)), named(link.getAttribute("href"))] : [];
+    if (link) globalThis.keepingPlace(() => ends.filter(Boolean).forEach(globalThis.layOutTo));
   });
-  addEventListener("beforeprint", () => globalThis.layOutTo());
+  addEventListener("beforeprint", () => layOut(sections));
 })();

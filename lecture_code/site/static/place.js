@@ -17,7 +17,10 @@
   }
 
   function returnTo(found) {
-    const distance = blocks[found?.index] ? top(blocks[found.index]) - found.y : 0;
+    const block = blocks[found?.index];
+    if (!block) return;
+    globalThis.layOutNear(block);
+    const distance = top(block) - found.y;
     // Even a scroll by nothing would halt a reader's own.
     if (Math.abs(distance) >= 1) scrollBy(0, distance);
   }
@@ -37,8 +40,8 @@
   const returning = arrival?.type !== "navigate";
   const left = returning && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
   if (returning) {
-    globalThis.layOutTo(left && (blocks[left.index] ?? blocks[0]));
-    // Earlier steps within this page were remembered as heights, perhaps far below.
+    // The browser remembers only heights, both for this step and for others within the page.
+    if (!left) globalThis.layOutTo();
     addEventListener("popstate", () => globalThis.layOutTo());
   }
   if (left) {
@@ -55,7 +58,7 @@
 
   function follow() {
     const section = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
-    const below = links.findIndex((link) => top(section(link)) > innerHeight / 3);
+    const below = links.findIndex((link) => isDrawn(section(link)) && top(section(link)) > innerHeight / 3);
     const current = below < 0 ? links.at(-1) : links[below - 1];
     for (const link of links) link.ariaCurrent = link === current ? "location" : null;
     if (document.querySelector("h1.lc-chapter")) {

@@ -5,7 +5,7 @@
   const { finding, katex, searchEntries } = globalThis;
   const form = document.querySelector(".lc-search"), field = form.querySelector("input");
   const [summary, results] = ["#search-progress", "#search-results"].map((id) => document.querySelector(id));
-  const [MOST, WORDS] = [40, 40];
+  const [MOST, WORDS] = [25, 40];
   const FORMULA = /⟦(.*?)⟧/g;
 
   function element(tag, properties, ...children) {
