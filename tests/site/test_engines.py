@@ -76,7 +76,7 @@ def test_displays_stand_whole_in_the_middle_and_a_hat_sits_on_its_letter(tab, se
     )
     # In Computer Modern a hat reaches 0.69 em above the line, and y 0.2 em below it.
     assert (rows[-1] - rows[0]) / size == pytest.approx(0.9, abs=0.12)
-    tab.value("layOutTo()")
+    tab.value("layOutAll()")
     displays = tab.value("""$$("section > div.math > .lc-formula").map((formula) => {
         const box = formula.getBoundingClientRect();
         const parts = [...formula.querySelectorAll(".katex-base")];
@@ -91,7 +91,7 @@ def test_displays_stand_whole_in_the_middle_and_a_hat_sits_on_its_letter(tab, se
 @all_three
 def test_an_underbrace_turns_up_at_both_ends_on_a_phone(tab, served):
     tab.open(address(served, CHAPTERS[1]), width=PHONE)
-    tab.value("(layOutTo(), document.fonts.ready.then(markScrollers))")
+    tab.value("(layOutAll(), document.fonts.ready.then(markScrollers))")
     dark, _ = ink(tab, "section > div.math span:has(> .brace-left)")
     tops = [np.argmax(column) for column in dark.T if column.any()]
     assert len(tops) > 0.95 * dark.shape[1]
@@ -101,7 +101,7 @@ def test_an_underbrace_turns_up_at_both_ends_on_a_phone(tab, served):
 @all_three
 def test_no_formula_is_parted_from_its_punctuation(tab, served):
     tab.open(address(served, CHAPTERS[3]), width=PHONE)
-    tab.value("layOutTo()")
+    tab.value("layOutAll()")
     lines = tab.value("""$$("section > p > span.math")
         .filter((formula) => formula.lastChild instanceof Text)
         .map((formula) => {

@@ -109,7 +109,7 @@ def unfold(page):
     """Open all that is folded, and go to each cell that runs, to get its editor."""
     page.evaluate(
         """async () => {
-            layOutTo();
+            layOutAll();
             document.querySelectorAll("article details").forEach(d => d.open = true);
             document.querySelector("#lc-code")?.click();
             for (const cell of document.querySelectorAll(".lc-runnable")) {

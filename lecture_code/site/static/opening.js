@@ -15,15 +15,10 @@
     dispatchEvent(new Event("lc-laid"));
   }
 
-  // The number of sections that begin before this element, or of all if there is none.
-  function before(element) {
-    const after = sections.findIndex((section) => element?.compareDocumentPosition(section) === Node.DOCUMENT_POSITION_FOLLOWING);
-    return after < 0 ? sections.length : after;
-  }
-
-  globalThis.layOutTo = (element) => layOut(sections.slice(0, before(element) + 1));
+  globalThis.layOutAll = () => layOut(sections);
   globalThis.layOutNear = (element) => {
-    const count = element.matches("section") ? sections.indexOf(element) + 1 : before(element);
+    const after = sections.findIndex((section) => element.compareDocumentPosition(section) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const count = after < 0 ? sections.length : after;
     const close = sections.slice(Math.max(0, count - 2), count + 1);
     layOut(sections.filter((section) => close.some((other) => section.contains(other))));
   };
@@ -38,18 +33,17 @@
     const reached = entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target);
     if (reached.length) globalThis.keepingPlace(() => layOut(reached));
   }, { rootMargin: "100% 0px" });
-  sections.forEach((section) => near.observe(section));
+  // By then place.js has run.
+  addEventListener("DOMContentLoaded", () => waiting.forEach((section) => near.observe(section)));
   if (sections.length && getComputedStyle(sections[0]).contentVisibility !== "auto") layOut(sections);
 
   const named = (hash) => document.getElementById(hash.slice(1));
   globalThis.layOutNear(named(location.hash) ?? document.querySelector("header"));
   named(location.hash)?.scrollIntoView();
-
-  // Back, within a page, goes to a height. So settle all that is above both ends of a step.
   addEventListener("click", ({ target }) => {
     const link = target instanceof Element && target.closest("a[href^='#']");
-    const ends = link ? [sections.findLast((section) => !waiting.has(section)), named(link.getAttribute("href"))] : [];
-    if (link) globalThis.keepingPlace(() => ends.filter(Boolean).forEach(globalThis.layOutTo));
+    const end = link && named(link.getAttribute("href"));
+    if (end) globalThis.layOutNear(end);
   });
-  addEventListener("beforeprint", () => layOut(sections));
+  addEventListener("beforeprint", globalThis.layOutAll);
 })();

@@ -31,6 +31,12 @@
     returnTo(before);
   };
 
+  // A step within the page keeps its place in the browser's history.
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a[href^='#']")) history.replaceState({ place: place() }, "");
+  }, true);
+  addEventListener("popstate", ({ state }) => requestAnimationFrame(() => returnTo(state?.place)));
+
   const visit = () => `place:${location.pathname}${location.hash}`;
   addEventListener("pagehide", () => {
     const open = folds.map((fold) => fold.hasAttribute("open"));
@@ -39,11 +45,8 @@
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const returning = arrival?.type !== "navigate";
   const left = returning && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
-  if (returning) {
-    // The browser remembers only heights, both for this step and for others within the page.
-    if (!left) globalThis.layOutTo();
-    addEventListener("popstate", () => globalThis.layOutTo());
-  }
+  // With no record, the browser's own return to a height needs the true heights.
+  if (returning && !left) globalThis.layOutAll();
   if (left) {
     folds.forEach((fold, i) => fold.toggleAttribute("open", Boolean(left.open[i])));
     returnTo(left);
