@@ -1,4 +1,6 @@
-"""Repairs to JupyterLab's MyST, which each live figure carries with it."""
+"""Repairs to JupyterLab and its MyST, which each live figure carries with it."""
+
+import uuid
 
 # It would number every equation twice, and draw a box for `solution-end`. The cell
 # under an exercise is its folded check, which holds the answer: a click should select
@@ -9,3 +11,18 @@ STYLE = """<style>
 .jp-Cell:has(aside.myst-exercise:last-child a[title="Link to this Exercise"]) + .jp-Cell
 .jp-InputPlaceholder { pointer-events: none; }
 </style>"""
+
+
+def stand_in(picture: str) -> tuple[str, str]:
+    """HTML for a reopened notebook, and HTML that hides it while its widget lives.
+
+    A widget dies with its kernel, and JupyterLab then says only "model not found".
+    """
+    name = f"lc-{uuid.uuid4().hex}"
+    dead = f".jp-OutputArea-child:has(+ * #{name}) .jupyter-widgets:not(:has(*))"
+    saved = (
+        f'<div id="{name}"><style>{dead} {{ display: none; }}</style>'
+        "<p><b>This is a saved picture.</b> To bring back its sliders, choose "
+        f"Run ▸ Run All Cells.</p>{picture}</div>"
+    )
+    return saved, f"<style>#{name} {{ display: none; }}</style>"

@@ -25,7 +25,11 @@ class Slider:
     """A labelled list of values, numbers or words, for one argument of a drawing.
 
     It starts at `default`, or else at the first value. `play` adds a play button,
-    for a slider over time. Numbers are shown to three significant figures.
+    for a slider over time. Without it, words are a row of buttons. Numbers are shown
+    to three significant figures.
+
+    Paper shows the value `printed`, or each of a list of them. That is otherwise the
+    value at which Play ends, or with no Play the one at which the slider starts.
     """
 
     def __init__(
@@ -35,6 +39,7 @@ class Slider:
         *,
         default: object = None,
         play: bool = False,
+        printed: object = None,
     ) -> None:
         self.label, self.values, self.play = label, tuple(values), play
         self._texts = [_text(value) for value in self.values]
@@ -43,12 +48,20 @@ class Slider:
                 f"The slider {label!r} has the values {self._texts}; give it two or "
                 "more that differ in their first three figures."
             )
-        if default is not None and _text(default) not in self._texts:
+        self._named = not play and all(isinstance(v, str) for v in self.values)
+        self._start = 0 if default is None else self._place(default, "default")
+        if printed is None:
+            printed = self.values[-1 if play else self._start]
+        several = printed if isinstance(printed, list) and printed else [printed]
+        self._printed = [self._place(value, "printed value") for value in several]
+
+    def _place(self, value: object, role: str) -> int:
+        if _text(value) not in self._texts:
             raise ValueError(
-                f"The default of the slider {label!r} is {default!r}; choose one of "
+                f"The {role} of the slider {self.label!r} is {value!r}; choose one of "
                 f"its values, {', '.join(self._texts)}."
             )
-        self._start = 0 if default is None else self._texts.index(_text(default))
+        return self._texts.index(_text(value))
 
 
 def _text(value: object) -> str:
@@ -87,7 +100,7 @@ def sliders(draw: Draw, *, caption: str = "", **controls: Slider) -> None:
     if os.environ.get(BUILD_VARIABLE):
         _publish(draw, controls, caption)
     else:
-        display(_widget(detached(draw), controls), Markdown(caption))
+        display(*_live(detached(draw), controls), Markdown(caption))
 
 
 def _publish(draw: Draw, controls: Mapping[str, Slider], caption: str) -> None:
@@ -119,7 +132,9 @@ def _publish(draw: Draw, controls: Mapping[str, Slider], caption: str) -> None:
                 "label": control.label,
                 "values": control._texts,
                 "start": control._start,
+                "printed": control._printed,
                 "play": control.play,
+                "named": control._named,
             }
             for name, control in controls.items()
         ],
@@ -128,20 +143,32 @@ def _publish(draw: Draw, controls: Mapping[str, Slider], caption: str) -> None:
     display({FIGURE_MIME: figure}, raw=True)
 
 
-def _widget(draw: Draw, controls: Mapping[str, Slider]) -> ipywidgets.VBox:
-    """Sliders above an HTML widget. An Output widget would swallow exceptions."""
-    handles = {
-        name: ipywidgets.SelectionSlider(
-            options=control._texts,
-            index=control._start,
-            description=control.label,
-            style={"description_width": "12em"},
-            layout={"width": "36em", "max_width": "100%"},
-            # Otherwise a drag queues a redraw for every value that it passes.
-            continuous_update=False,
-        )
-        for name, control in controls.items()
+def _handle(control: Slider) -> ipywidgets.ValueWidget:
+    common = {
+        "options": control._texts,
+        "index": control._start,
+        "description": control.label,
     }
+    style = {"description_width": "12em"}
+    if control._named:
+        return ipywidgets.ToggleButtons(
+            **common, style=style | {"button_width": "auto"}
+        )
+    return ipywidgets.SelectionSlider(
+        **common,
+        style=style,
+        layout={"width": "36em", "max_width": "100%"},
+        # Otherwise a drag queues a redraw for every value that it passes.
+        continuous_update=False,
+    )
+
+
+def _live(draw: Draw, controls: Mapping[str, Slider]) -> tuple[ipywidgets.VBox, HTML]:
+    """Sliders above an HTML widget, and the picture that a saved notebook keeps.
+
+    An Output widget would swallow exceptions.
+    """
+    handles = {name: _handle(control) for name, control in controls.items()}
 
     def frame() -> str:
         setting = {n: controls[n].values[h.index] for n, h in handles.items()}
@@ -169,7 +196,8 @@ def _widget(draw: Draw, controls: Mapping[str, Slider]) -> ipywidgets.VBox:
             row.append(ipywidgets.Play(handle.index, max=last, interval=600))
             ipywidgets.jslink((row[1], "value"), (handle, "index"))
         rows.append(ipywidgets.HBox(row))
-    return ipywidgets.VBox([*rows, picture])
+    saved, hider = _lab.stand_in(picture.value)
+    return ipywidgets.VBox([*rows, picture, ipywidgets.HTML(hider)]), HTML(saved)
 
 
 def _advice(draw: Draw, setting: Mapping[str, object], error: Exception) -> str:

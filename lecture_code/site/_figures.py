@@ -2,13 +2,13 @@
 
 import base64
 import hashlib
+import itertools
 import json
-import re
+import operator
 import shutil
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from bs4 import Tag
 from docutils import nodes
@@ -18,6 +18,10 @@ from sphinx.environment import BuildEnvironment
 
 from lecture_code._build import FIGURE_MIME
 from lecture_code.site import _html
+from lecture_code.site._source import manuscript
+
+# From a slider's number to its place, for those sliders that a clicker moves.
+Stage: TypeAlias = dict[int, int]
 
 
 class FigureRenderer(MimeRenderPlugin):
@@ -42,14 +46,26 @@ class FigureRenderer(MimeRenderPlugin):
             )
         names.add(figure["name"])
         folder = frames_folder(env.app, env.docname)
-        url = "../" * env.docname.count("/") + f"_frames/{env.docname}/"
-        frames = [
-            [[_store(picture["webp"], folder), picture["alt"]] for picture in frame]
-            for frame in figure["frames"]
-        ]
+        page = manuscript(env.app).pages.get(env.docname)
+        numbers = {part.name: part.number for part in page.of("figure")} if page else {}
+        # On a page, a clicker can reach every value of the main slider.
+        whole = [control | {"start": 0} for control in figure["controls"]]
+        manifest = {
+            "name": figure["name"],
+            "number": numbers.get(figure["name"], ""),
+            "url": "../" * env.docname.count("/") + f"_frames/{env.docname}/",
+            "controls": figure["controls"],
+            "stages": _stages(whole, []),
+            "sizes": [[p["width"], p["height"]] for p in figure["frames"][0]],
+            "frames": [
+                [[_store(picture["webp"], folder), picture["alt"]] for picture in frame]
+                for frame in figure["frames"]
+            ],
+        }
+        opening = _opening(manifest, figure["name"]) + "<figcaption>"
         text = MimeData("text/markdown", figure["caption"], line=data.line)
         return [
-            nodes.raw("", _opening(figure, frames, url), format="html"),
+            nodes.raw("", opening, format="html"),
             *renderer.render_markdown(text),
             nodes.raw("", "</figcaption></figure>", format="html"),
         ]
@@ -73,49 +89,77 @@ def _store(webp: str, folder: Path) -> str:
     return name
 
 
-def _opening(figure: dict[str, Any], frames: list[list[list[str]]], url: str) -> str:
-    """The figure up to its caption, at its default setting, which needs no script."""
-    name, controls = escape(figure["name"]), figure["controls"]
-    start = 0
-    for control in controls:
-        start = start * len(control["values"]) + control["start"]
-    images = "".join(
-        f'<img src="{escape(url + file)}" alt="{escape(alt)}" '
-        f'width="{picture["width"]}" height="{picture["height"]}">'
-        for (file, alt), picture in zip(frames[start], figure["frames"][0], strict=True)
-    )
-    rows = "".join(_control(name, control) for control in controls)
-    manifest = _html.data({"url": url, "controls": controls, "frames": frames})
-    live = f'{manifest}<div class="lc-controls">{rows}</div>' if controls else ""
-    return (
-        f'<figure class="lc-figure" id="figure-{name}" data-name="{name}">'
-        f'<div class="lc-stage">{live}<div class="lc-panels">{images}</div>'
-        '<p class="lc-loading" role="status"></p></div><figcaption>'
-    )
+def _opening(figure: dict[str, Any], key: str) -> str:
+    """The figure up to its caption. Its opening and its printed frames need no script."""
+    controls = figure["controls"]
 
+    def frame(places: Sequence[int]) -> list[list[str]]:
+        index = 0
+        for control, place in zip(controls, places, strict=True):
+            index = index * len(control["values"]) + place
+        return figure["frames"][index]
 
-def _control(figure: str, control: dict[str, Any]) -> str:
-    key = f"slider-{figure}-{control['name']}"
     return _html.render(
-        "control.html", key=key, widest=max(map(len, control["values"])), **control
+        "figure.html",
+        figure=figure,
+        key=key,
+        manifest=_html.data(figure),
+        frame=frame,
+        opening=[control["start"] for control in controls],
+        printed=list(itertools.product(*(c["printed"] for c in controls))),
     )
 
 
-def for_slide(figure: Tag, slide: int, setting: Mapping[str, str]) -> str:
-    """A page's figure for a deck: no caption, ids of its own, and another opening."""
-    for element in figure.select("figcaption"):
-        element.decompose()
-    for element in [figure, *figure.select("[id], [for]")]:
-        for attribute in {"id", "for"} & {*element.attrs}:
-            element[attribute] = f"{element[attribute]}-{slide}"
-    for script in figure.select("script"):
-        controls = json.loads(script.get_text())["controls"]
-        for control, slider in zip(controls, figure.select("input"), strict=True):
-            if (value := setting.get(control["name"])) is not None:
-                if value not in control["values"]:
-                    raise LookupError(
-                        f"The slider {slider['id']} has no value {value}."
-                    )
-                slider["value"] = str(control["values"].index(value))
+def for_slide(shown: Tag, slide: int, words: Sequence[str]) -> str:
+    """A page's figure for a deck: no caption, ids of its own, and the slide's stages.
+
+    The words are such as "data=ring" and "width=1,2,3". A slider opens at the first
+    value that is named for it, and each later one is a stage.
+    """
+    figure = json.loads(shown.select("script")[0].get_text())
+    controls, stages = figure["controls"], []
+    opening: dict[int, int] = {}
+    for slider, place in _moves(figure, words):
+        if slider in opening:
+            stages.append({slider: place})
+        else:
+            opening[slider] = place
+            controls[slider] |= {"start": place}
+    stages = _stages(controls, stages)
+    for slider, control in enumerate(controls):
+        visited = [stage[slider] for stage in stages if slider in stage]
+        if (visited or slider in opening) and not {*control["printed"]} <= {*visited}:
+            control["printed"] = visited[-1:] or [control["start"]]
+    if len({str(stage) for stage in stages}) < len(stages):
+        raise LookupError(f"A slide of {figure['name']} has the same stage twice.")
     # Every deck is one folder down.
-    return re.sub(r'"(\.\./)*_frames/', '"../_frames/', str(figure))
+    figure |= {"stages": stages, "url": "../" + figure["url"].lstrip("./")}
+    return _opening(figure, f"{figure['name']}-{slide}") + "</figure>"
+
+
+def _moves(figure: dict[str, Any], words: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Each value that the words name, as the number of a slider and a place on it."""
+    places = {
+        (control["name"], value): (slider, place)
+        for slider, control in enumerate(figure["controls"])
+        for place, value in enumerate(control["values"])
+    }
+    for word in words:
+        name, _, values = word.partition("=")
+        for value in values.split(","):
+            if (name, value) not in places:
+                raise LookupError(
+                    f"The figure {figure['name']} has no slider {name} with the "
+                    f"value {value!r}."
+                )
+            yield places[name, value]
+
+
+def _stages(controls: list[dict[str, Any]], moves: list[Stage]) -> list[Stage]:
+    """What a clicker steps through. With no moves, the main slider runs to its end."""
+    if controls and not moves:
+        main = max(range(len(controls)), key=lambda slider: controls[slider]["play"])
+        places = range(controls[main]["start"], len(controls[main]["values"]))
+        return [{main: place} for place in places]
+    opening = {slider: controls[slider]["start"] for move in moves for slider in move}
+    return list(itertools.accumulate(moves, operator.or_, initial=opening))

@@ -1,7 +1,7 @@
 """A deck for each chapter, from the slides that it marks and the parts they show."""
 
-import copy
 import re
+import shlex
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def write_deck(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> No
         return
     try:
         slides = [*_opening(page), *_marked(page, body), *_closing(page)]
-    except LookupError as error:
+    except (LookupError, ValueError) as error:
         logging.getLogger(__name__).warning(str(error), location=docname)
         return
     chapter = f"../{app.builder.get_target_uri(docname)}"
@@ -88,7 +88,7 @@ def _closing(page: Page) -> Iterator[_Slide]:
             "choices.html", choices=choices, group=number, is_right=is_right, md=to_html
         )
         right = next((choice.title for choice in choices if is_right(choice)), "")
-        notes = to_html(f"Take a vote, then open each choice. The answer: {right}")
+        notes = to_html(f"Take a vote, then click on. The answer: {right}")
         yield _Slide(to_html(question.title, inline=True), html, notes, "lc-question")
 
 
@@ -97,7 +97,7 @@ def _marked(page: Page, body: BeautifulSoup) -> Iterator[_Slide]:
         if slide.kind == "slide":
             # The pieces alternate: the slide's own words, then something to show.
             html = "".join(
-                _shown(piece.split(), page, place, body) if i % 2 else to_html(piece)
+                _shown(shlex.split(piece), page, place, body) if i % 2 else to_html(piece)
                 for i, piece in enumerate(_SHOW.split(slide.text))
             )
             title, notes = to_html(slide.title, inline=True), slide.options["notes"]
@@ -121,8 +121,7 @@ def _shown(words: list[str], page: Page, place: int, body: BeautifulSoup) -> str
         case ["figure", name, *settings]:
             figure = nearest([p for p in page.of("figure") if p.name == name])
             found = body.find(id=figure.anchor)
-            chosen = dict(setting.partition("=")[::2] for setting in settings)
-            return _figures.for_slide(copy.copy(found), place, chosen) if found else ""
+            return _figures.for_slide(found, place, settings) if found else ""
         case ["equation", name]:
             equation = nearest([p for p in page.of("equation") if p.name == name])
             return to_html(f"$$\n{equation.text}\n$$")
