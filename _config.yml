@@ -22,8 +22,6 @@ latex:
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
-bibtex_bibfiles: [book/references.bib]
-
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
@@ -38,8 +36,6 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     myst_heading_anchors: 3
-    bibtex_reference_style: author_year
-    bibtex_default_style: plain
     default_role: literal
     add_module_names: false
     toc_object_entries: false

@@ -5,6 +5,8 @@ and slides, and how the text mentions them. Nothing else should.
 """
 
 from lecture_code._manuscript._book import OWN, Book
+from lecture_code._manuscript._edition import with_links_to, without_jupyter
+from lecture_code._manuscript._jupyter import anchor_of
 from lecture_code._manuscript._mentions import Mention, mentions, mentions_in_prose
 from lecture_code._manuscript._names import Names, names
 from lecture_code._manuscript._page import Page, Task, title_of
@@ -28,6 +30,7 @@ __all__ = [
     "Page",
     "Part",
     "Task",
+    "anchor_of",
     "definitions",
     "equation",
     "is_right",
@@ -37,5 +40,7 @@ __all__ = [
     "slug",
     "title_of",
     "to_html",
+    "with_links_to",
+    "without_jupyter",
     "without_tag",
 ]

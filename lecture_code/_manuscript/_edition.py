@@ -1,17 +1,20 @@
-"""A page as a lecturer hands it out: without solutions, or without what was cut."""
+"""A page as it is handed out: without solutions or what was cut, or for elsewhere."""
 
 import copy
 import posixpath
 import re
 from collections.abc import Collection
+from urllib.parse import unquote, urljoin
 
 import nbformat
 from nbformat import NotebookNode
 
+from lecture_code._manuscript._jupyter import HEADER, anchor_of, plain
 from lecture_code._manuscript._page import Page
 from lecture_code._manuscript._parts import MARKDOWN
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\(([^()\s#]+)\.(?:ipynb|md)(?:#[^()\s]*)?\)")
+_ADDRESS = re.compile(r"\]\((?:([^()\s#:]+)\.(?:ipynb|md)|(?=#))(?:#([^()\s]*))?\)")
 _SOLUTION = re.compile(
     r"\s*(?:\{solution(-start|-end)?\}|\{admonition\}.*\n:class: solution\b)"
 )
@@ -41,13 +44,19 @@ def _unsolved(source: str, within: bool) -> tuple[str, bool]:
 
 
 def without_links(page: Page, name: str, cut: Collection[str]) -> Page:
-    """Links to the cut pages become plain text, and a table loses their rows."""
+    """Links to the cut pages become plain text, and a table loses their rows.
+
+    A cell that is tagged `promise` goes whole, if it has such a link.
+    """
 
     def is_cut(link: re.Match[str] | None) -> bool:
         folder = posixpath.dirname(name)
         return link is not None and posixpath.normpath(f"./{folder}/{link[2]}") in cut
 
     cells = copy.deepcopy(page.cells)
+    for index in page.tagged("promise"):
+        if any(map(is_cut, _LINK.finditer(cells[index].source))):
+            cells[index].source = ""
     for cell in cells:
         if cell.cell_type == "markdown":
             lines = cell.source.splitlines(keepends=True)
@@ -72,6 +81,28 @@ def _lines_of_rows(source: str, rows: set[int]) -> set[int]:
                     start = above.map[0]
                 gone |= {*range(start, end)}
     return gone
+
+
+def without_jupyter(page: Page) -> Page:
+    """For the site, which numbers nothing twice and makes its own links to numbers."""
+    cells = copy.deepcopy(page.cells)
+    for cell in cells:
+        cell.source = plain(cell.source)
+    return _with_cells(page, cells)
+
+
+def with_links_to(page: Page, address: str) -> Page:
+    """For a notebook that stands alone: its links lead to its page at this address."""
+
+    def absolute(link: re.Match[str]) -> str:
+        file = f"{link[1]}.html" if link[1] else ""
+        fragment = f"#{anchor_of(unquote(link[2]))}" if link[2] else ""
+        return f"]({urljoin(address, file + fragment)})"
+
+    cells = copy.deepcopy(page.cells)
+    for cell in cells:
+        cell.source = _ADDRESS.sub(absolute, cell.source.removeprefix(HEADER))
+    return _with_cells(page, cells)
 
 
 def _with_cells(page: Page, cells: list[NotebookNode]) -> Page:

@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from lecture_code._manuscript._jupyter import plain
 from lecture_code._manuscript._parts import NUMBERED, Part, in_code, in_markdown, syntax
 
 DEEPER = "Going deeper"
@@ -62,7 +63,7 @@ class Page:
             part
             for index, cell in enumerate(self.cells)
             if cell.cell_type in readers
-            for outer in readers[cell.cell_type](cell.source, index)
+            for outer in readers[cell.cell_type](plain(cell.source), index)
             for part in outer.walk()
         ]
 

@@ -1,19 +1,22 @@
 """Number equations, figures and exercises in order, and rewrite every mention.
 
 A number serves as a name until this runs, so move things about freely, and give each
-new one any number that is not in use. Run it as `make renumber`.
+new one any number that is not in use. It also divides the cells and links the mentions,
+for JupyterLab. Run it as `make renumber`.
 """
 
 import argparse
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 import nbformat
 
-from lecture_code._manuscript import Book, mentions
+from lecture_code._manuscript import Book, Mention, Page, _jupyter, mentions
 
 Numbering: TypeAlias = Mapping[tuple[str, str], str]
 
@@ -59,22 +62,42 @@ def renumbered(source: str, new: Numbering, where: Path, *, python: bool) -> str
     return source
 
 
+def _arranged(page: Page) -> Page:
+    if page.path.suffix == ".md":
+        return Page(page.path, _jupyter.plain(page.source))
+    notebook = page.notebook | {"cells": _jupyter.arranged(page.cells)}
+    return Page(page.path, nbformat.writes(nbformat.from_dict(notebook)))
+
+
+def _address(book: Book, origin: str, mention: Mention) -> str | None:
+    if not (found := book.numbers.get((mention.kind, mention.number))):
+        return None
+    name, part = found
+    file = posixpath.relpath(f"{name}.ipynb", posixpath.dirname(origin))
+    cell = book.pages[name].cells[part.cell].id
+    return f"{'' if name == origin else file}#{_jupyter.TO_CELL}{cell}"
+
+
 def changes(root: Path) -> dict[Path, str]:
     """The new text of each file that would change: pages, README and docstrings."""
     book = Book(root)
+    before = {name: page for name, page in book.pages.items() if not page.guest}
+    book.pages = {name: _arranged(page) for name, page in before.items()}
     new, texts = numbering(book), {}
-    plain = [*root.glob("README.md")]
-    plain += [path for pattern in _MODELS for path in root.glob(pattern)]
-    for page in (page for page in book.pages.values() if not page.guest):
-        if page.path.suffix == ".md":
-            plain.append(page.path)
-            continue
-        before = [cell.source for cell in page.cells]
+    for name, page in book.pages.items():
+        header = _jupyter.HEADER if page.of("equation") else ""
         for cell in page.cells:
             python = cell.cell_type == "code"
-            cell.source = renumbered(cell.source, new, page.path, python=python)
-        if before != [cell.source for cell in page.cells]:
+            source = _jupyter.linked(cell, partial(_address, book, name))
+            cell.source = renumbered(source, new, page.path, python=python)
+        page.cells[0].source = header + page.cells[0].source
+        if page.path.suffix == ".md":
+            if page.cells[0].source != before[name].source:
+                texts[page.path] = page.cells[0].source
+        elif page.cells != before[name].cells:
             texts[page.path] = nbformat.writes(page.notebook) + "\n"
+    plain = [*root.glob("README.md")]
+    plain += [path for pattern in _MODELS for path in root.glob(pattern)]
     for path in plain:
         old = path.read_text("utf-8")
         text = renumbered(old, new, path, python=path.suffix == ".py")

@@ -8,11 +8,13 @@ from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
 from lecture_code._build import BUILD_VARIABLE
+from lecture_code._manuscript import without_jupyter
 from lecture_code.site import (
     _cells,
     _downloads,
     _figures,
     _freshness,
+    _licences,
     _links,
     _numbers,
     _page,
@@ -21,7 +23,7 @@ from lecture_code.site import (
     _slides,
 )
 from lecture_code.site._runtime import runtime
-from lecture_code.site._source import PACKAGE, manuscript
+from lecture_code.site._source import manuscript
 
 __all__ = ["setup"]
 
@@ -48,12 +50,14 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("source-read", _read_edition)
     app.connect("doctree-read", _numbers.name_equations, priority=400)
     app.connect("doctree-read", _links.accept_fragments)
+    app.connect("doctree-read", _links.name_terms, priority=400)
+    app.connect("doctree-read", _links.link_functions)
     app.connect("doctree-read", _cells.mark_cells)
     # After Sphinx has numbered the exercises, which it does at priority 500.
     app.connect("env-get-updated", _numbers.number_exercises, priority=900)
     app.connect("doctree-resolved", _numbers.link_numbers, priority=900)
-    app.connect("doctree-resolved", _links.name_cited_works)
     app.connect("html-page-context", _page.finish)
+    app.connect("html-page-context", _licences.link)
     app.connect("build-finished", _finish_site)
     _patches.apply(app)
     for sheet in ("book", "figures", "mathematics", "lesson", "cells"):
@@ -86,15 +90,15 @@ def _prepare(app: Sphinx, config: Config) -> None:
 
 
 def _read_edition(app: Sphinx, docname: str, source: list[str]) -> None:
-    """A page as readers get it, with the credits that travel with the data."""
+    """A page as readers of the site get it."""
     if page := manuscript(app).pages.get(docname):
-        credits = (PACKAGE / "datasets/files/CREDITS.md").read_text("utf-8")
-        source[0] = page.source.replace("<!-- CREDITS.md -->", credits)
+        source[0] = (page if page.guest else without_jupyter(page)).source
 
 
 def _finish_site(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         _freshness.remove_cut_pages(app)
         _downloads.write(app)
+        _licences.write(app)
         _slides.write_index(app)
         _search.write(app)

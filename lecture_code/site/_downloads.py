@@ -1,6 +1,5 @@
 """The package as the site offers it: to the page's Python, as a wheel, and to Colab."""
 
-import copy
 import json
 import shutil
 import subprocess
@@ -14,7 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import nbformat
 from sphinx.application import Sphinx
 
-from lecture_code._manuscript import Page
+from lecture_code._manuscript import Page, with_links_to
+from lecture_code.site._html import render
 from lecture_code.site._runtime import PINS, runtime
 from lecture_code.site._source import PACKAGE, files, library, manuscript
 
@@ -34,9 +34,7 @@ def write(app: Sphinx) -> None:
         _write_for_browser(Path(app.outdir, "_static/runtime/python"))
     shutil.rmtree(Path(app.outdir, "colab"), ignore_errors=True)
     if named := repository(app):
-        Path(app.outdir, "colab").mkdir()
-        for page in manuscript(app).chapters.values():
-            _write_for_colab(page, *named, Path(app.outdir, "colab"))
+        _write_for_colab(app, _address(app, named), Path(app.outdir, "colab"))
 
 
 def _write_for_browser(folder: Path) -> None:
@@ -53,7 +51,7 @@ def _write_for_browser(folder: Path) -> None:
                 shutil.copyfile(file, folder / name)
                 data.append(name)
     (numpy,) = folder.glob("numpy-*.whl")
-    fetched = [f for f in folder.glob("*") if f.suffix in {".wasm", ".zip", ".whl"}]
+    fetched = [file for file in folder.glob("*.*") if file.name != "contents.json"]
     size = sum(file.stat().st_size for file in fetched)
     contents = {"numpy": numpy.name, "data": data, "bytes": size}
     (folder / "contents.json").write_text(json.dumps(contents))
@@ -86,13 +84,21 @@ def _write_wheel(app: Sphinx) -> None:
         subprocess.run([sys.executable, *pack], check=True, stdout=subprocess.DEVNULL)
 
 
-def repository(app: Sphinx) -> tuple[str, str] | None:
-    """The "owner/name" and the branch that `_config.yml` names, if it is on GitHub."""
+def repository(app: Sphinx) -> str | None:
+    """The "owner/name" that `_config.yml` names, if it is on GitHub."""
     named = manuscript(app).settings.get("repository") or {}
     address = urlsplit(named.get("url", ""))
     if address.hostname != "github.com":
         return None
-    return address.path.strip("/").removesuffix(".git"), named.get("branch", "main")
+    return address.path.strip("/").removesuffix(".git")
+
+
+def _address(app: Sphinx, repository: str) -> str:
+    """The site's: `baseurl` in `_config.yml`, or else where GitHub Pages puts it."""
+    owner, _, name = repository.partition("/")
+    host = f"{owner.lower()}.github.io"
+    pages = f"https://{host}/{'' if name.lower() == host else name}"
+    return (app.config.html_baseurl or pages).rstrip("/") + "/"
 
 
 def colab_address(app: Sphinx, page: Page) -> str | None:
@@ -100,19 +106,26 @@ def colab_address(app: Sphinx, page: Page) -> str | None:
     if not (named := repository(app)):
         return None
     host = "https://colab.research.google.com"
-    return f"{host}/github/{named[0]}/blob/colab/{page.path.name}"
+    return f"{host}/github/{named}/blob/colab/{page.path.name}"
 
 
-def _write_for_colab(page: Page, name: str, branch: str, folder: Path) -> None:
-    notebook = copy.deepcopy(page.notebook)
-    source = (
+def _write_for_colab(app: Sphinx, site: str, folder: Path) -> None:
+    """Each notebook takes the package from the site, and its links lead there."""
+    folder.mkdir()
+    # pip finds the wheel here, so a saved notebook outlives the wheel's version.
+    (folder / "wheel.html").write_text(render("colab.html", wheel=WHEEL), "utf-8")
+    install = (
         "# Colab has the libraries already, and needs its own versions of them.\n"
-        f"%pip install --quiet --no-deps git+https://github.com/{name}@{branch}"
+        "%pip install --quiet --no-deps --no-index "
+        f"--find-links {site}colab/wheel.html lecture-code"
     )
-    notebook.cells.insert(1, nbformat.v4.new_code_cell(source, id="install"))
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and "jupyter" in cell.metadata:
-            # Colab's way to fold a cell.
-            cell.source = cell.source.replace("# ", "# @title ", 1)
-            cell.metadata["cellView"] = "form"
-    nbformat.write(notebook, folder / page.path.name)
+    for name, page in manuscript(app).chapters.items():
+        address = site + app.builder.get_target_uri(name)
+        notebook = nbformat.reads(with_links_to(page, address).source, as_version=4)
+        notebook.cells.insert(1, nbformat.v4.new_code_cell(install, id="install"))
+        for cell in notebook.cells:
+            if cell.cell_type == "code" and "jupyter" in cell.metadata:
+                # Colab's way to fold a cell.
+                cell.source = cell.source.replace("# ", "# @title ", 1)
+                cell.metadata["cellView"] = "form"
+        nbformat.write(notebook, folder / page.path.name)

@@ -1,32 +1,56 @@
-"""Resolve links that are written to work in Jupyter too."""
-
-from pathlib import Path
+"""Give the site the links and anchors of pages that are written to work in Jupyter."""
 
 from docutils import nodes
-from pybtex.database import parse_file
 from sphinx import addnodes
 from sphinx.application import Sphinx
-from sphinxcontrib.bibtex.nodes import bibliography
+from sphinx.domains.std import make_glossary_term
 
-from lecture_code._manuscript import slug
+from lecture_code._manuscript import anchor_of
 from lecture_code.site._source import manuscript
+
+_BIBLIOGRAPHY = "book/appendix/bibliography"
+_GLOSSARY = "book/appendix/glossary"
+_MAP = "book/appendix/from_the_notes"
 
 
 def accept_fragments(app: Sphinx, doctree: nodes.document) -> None:
     """Take Jupyter's `#Far-away` for a heading, and the names of works and parts."""
     for link in doctree.findall(addnodes.pending_xref):
         if link.get("reftargetid"):
-            link["reftargetid"] = slug(link["reftargetid"])
+            link["reftargetid"] = anchor_of(link["reftargetid"])
     page = manuscript(app).pages.get(app.env.docname)
     keys = [part.anchor for part in page.numbered] if page else []
-    if any(doctree.findall(bibliography)):
-        for file in app.config.bibtex_bibfiles:
-            keys += parse_file(Path(app.srcdir, file), encoding="utf-8").entries
+    if page and app.env.docname == _BIBLIOGRAPHY:
+        # Each work is a paragraph, in a cell whose id is its key.
+        works = zip(page.of("paragraph"), doctree.findall(nodes.paragraph), strict=True)
+        for work, paragraph in works:
+            if work.cell:
+                keys.append(page.cells[work.cell].id)
+                paragraph["ids"].append(keys[-1])
     slugs = app.env.metadata[app.env.docname].setdefault("myst_slugs", {})
     slugs.update({key: (0, key, key) for key in keys if key not in slugs})
 
 
-def name_cited_works(app: Sphinx, doctree: nodes.document, _docname: str) -> None:
-    keys = {c.citation_id: c.key for c in app.env.domaindata["cite"]["citations"]}
-    for entry in doctree.findall(nodes.citation):
-        entry["ids"] += [keys[name] for name in entry["ids"] if name in keys]
+def name_terms(app: Sphinx, doctree: nodes.document) -> None:
+    """The glossary is a plain list of definitions, and each term gets an anchor."""
+    if app.env.docname != _GLOSSARY:
+        return
+    for listed in doctree.findall(nodes.definition_list):
+        listed["classes"].append("glossary")
+    for term in list(doctree.findall(nodes.term)):
+        named = make_glossary_term(
+            app.env, term.children, "", term.source or "", term.line or 0, None, doctree
+        )
+        term.parent.replace(term, named)
+
+
+def link_functions(app: Sphinx, doctree: nodes.document) -> None:
+    """In the map from the notes, `binary.fit` leads to the package reference."""
+    if app.env.docname != _MAP:
+        return
+    for code in list(doctree.findall(nodes.literal)):
+        link = addnodes.pending_xref(
+            refdomain="py", reftype="obj", reftarget=code.astext(), refspecific=True
+        )
+        code.parent.replace(code, link)
+        link += code

@@ -23,8 +23,10 @@ _FONTS = (
     "@fontsource-variable/*/files/*-greek-wght-normal.woff2",
 )
 _COPIED = {
+    # Many servers, nginx among them, do not know that .mjs is JavaScript.
     **{
-        f"pyodide/{name}": f"python/{name}" for name in (*_PYODIDE, "pyodide-lock.json")
+        f"pyodide/{name}": f"python/{name.replace('.mjs', '.js')}"
+        for name in (*_PYODIDE, "pyodide-lock.json")
     },
     "reveal.js/dist/reveal.js": "reveal.js",
     "reveal.js/dist/reveal.css": "reveal.css",

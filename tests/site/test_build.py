@@ -33,7 +33,6 @@ def build(folder, height="a", caption="A line."):
     (folder / "book").mkdir()
     lend_runtime(folder)
     shutil.copy(ROOT / "_config.yml", folder)
-    shutil.copy(ROOT / "book/references.bib", folder / "book")
     (folder / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
     source = FIGURE.format(height=height, caption=caption)
     write_notebook(folder / "book/index.ipynb", source)
@@ -94,7 +93,6 @@ def test_a_build_runs_only_what_has_changed_and_is_never_stale(tmp_path):
     (tmp_path / "book").mkdir()
     lend_runtime(tmp_path)
     shutil.copy(ROOT / "_config.yml", tmp_path)
-    shutil.copy(ROOT / "book/references.bib", tmp_path / "book")
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
     source = FIGURE.format(height="a", caption="A line.")
     write_notebook(tmp_path / "book/index.ipynb", source, "print(nb.MODEL)")
@@ -137,4 +135,4 @@ def test_without_the_runtime_a_site_builds_and_says_how_to_run_exercises(
     )
     notebook = nbformat.read(tmp_path / "_build/html/colab" / colab.split("/")[-1], 4)
     first = next(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    assert first.endswith("--no-deps git+https://github.com/owner/name@trunk")
+    assert "--find-links https://owner.github.io/name/colab/wheel.html" in first

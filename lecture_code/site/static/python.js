@@ -18,17 +18,27 @@ globalThis.python = (() => {
     timer = setTimeout(end, 1000 * seconds, status, message);
   }
 
+  // A worker that fails to load does not say why, so ask the server.
+  async function whyNoWorker() {
+    const response = await fetch(address).catch(() => {});
+    const type = response?.headers.get("Content-Type");
+    if (!response) return "Python could not be downloaded. Check your connection, and try again.";
+    const fault = !response.ok ? `answered ${response.status} for worker.js` : !/javascript/.test(type) && `sends worker.js as ${type}, and not as JavaScript`;
+    return `Python could not start. ${fault ? `The server ${fault}, so tell whoever published this site.` : "This browser, or the site's security policy, refused to run its worker."}`;
+  }
+
   // `on` has a listener for each of progress, running and printed.
   function run(job, on) {
     end("stopped", "Another cell was started.");
     // NumPy multiplies large matrices slowly here, and some cells train on MNIST.
     const seconds = job.checker ? 60 : 360;
-    const stalled = () => allow(60, "failed", "The download of Python has stalled. Check your connection, and try again.");
+    const stalled = (what = "Python") => allow(60, "failed", `${what} has stopped downloading. Check your connection, and try again.`);
     stalled();
     worker ??= new Worker(address, { type: "module" });
-    worker.onerror = () => end("failed", "Python could not be downloaded. Check your connection, and try again.");
+    worker.onerror = async () => end("failed", await whyNoWorker());
     worker.onmessage = ({ data: { kind, value } }) => {
       if (kind === "progress") stalled();
+      if (kind === "fetching") stalled(value);
       if (kind === "running") allow(seconds, "stopped", `It ran for ${seconds} seconds. Is there a loop that never ends?`);
       if (kind === "broken") end("failed", value);
       if (kind === "done") finish(value);

@@ -1,30 +1,43 @@
 // Python, in a worker of its own, so that the page can end it. python.js is its only user.
 const home = new URL("runtime/python/", import.meta.url);
 const tell = (kind, value) => self.postMessage({ kind, value });
-const FAILED = "could not be downloaded. Check your connection, and try again.";
+// With no status, no answer came.
+const failure = (what, status) =>
+  `${what} could not be downloaded. ` +
+  (status ? `The server answered ${status}, so tell whoever published this site.` : "Check your connection, and try again.");
 
 // Pyodide reports neither progress nor every failure, so its requests are watched.
-function watchDownloads(total) {
-  const fetchPlainly = fetch;
-  let received = 0;
-  globalThis.fetch = async (...request) => {
-    try {
-      const response = await fetchPlainly(...request);
-      if (!response.ok) throw new Error(response.statusText);
-      const reader = response.clone().body.getReader();
-      for (let chunk; !(chunk = await reader.read()).done;) tell("progress", (received += chunk.value.length) / total);
-      return response;
-    } catch (error) {
-      tell("broken", `Python ${FAILED}`);
-      throw error;
-    }
-  };
-}
+let total = Infinity, received = 0;
+const fetchPlainly = fetch;
+globalThis.fetch = async (address, options) => {
+  const name = `${address}`.split("/").pop();
+  let response;
+  try {
+    response = await fetchPlainly(address, options);
+    if (!response.ok) throw new Error(response.statusText);
+    const reader = response.clone().body.getReader();
+    for (let chunk; !(chunk = await reader.read()).done;) tell("progress", (received += chunk.value.length) / total);
+  } catch (error) {
+    tell("broken", failure(`Python's file ${name}`, !response?.ok && response?.status));
+    throw error;
+  }
+  // WebAssembly loads only under this type, which an older server does not know.
+  return name.endsWith(".wasm") ? new Response(response.body, { headers: { "Content-Type": "application/wasm" } }) : response;
+};
+
+// Pyodide would only log a refusal to compile, and then wait for ever.
+const { instantiateStreaming } = WebAssembly;
+WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch((error) => (cannotStart(error), Promise.reject(error)));
+const cannotStart = (error) => tell("broken", `Python could not start. ${error.message}`);
+
+// A failed import does not say why, so the file is fetched first.
+const load = (name) => fetch(new URL(name, home)).then(() => import(new URL(name, home).href));
 
 // Python is waiting inside open(), so this request cannot be asynchronous.
 function fetchData(python, path) {
   const name = path.slice(path.indexOf("lecture_code/"));
-  const request = new XMLHttpRequest();
+  const request = new XMLHttpRequest(), what = `The data set ${name.split("/").pop()}`;
+  tell("fetching", what);
   request.open("GET", new URL(name, home), false);
   request.responseType = "arraybuffer";
   try {
@@ -32,17 +45,18 @@ function fetchData(python, path) {
   } catch {
     // The status is then 0.
   }
-  if (request.status !== 200) return `The data set ${name.split("/").pop()} ${FAILED}`;
+  tell("running");
+  if (request.status !== 200) return failure(what, request.status);
   python.FS.writeFile(path, new Uint8Array(request.response));
   return "";
 }
 
 async function start() {
   const contents = await (await fetch(new URL("contents.json", home))).json();
-  watchDownloads(contents.bytes);
+  total = contents.bytes;
   const code = fetch(new URL("lecture_code.zip", home)).then((response) => response.arrayBuffer());
-  const { loadPyodide } = await import(new URL("pyodide.mjs", home).href);
-  const python = await loadPyodide({ indexURL: home.href, packages: [new URL(contents.numpy, home).href] });
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.js", "pyodide.asm.js"].map(load));
+  const python = await loadPyodide({ createPyodideModule, indexURL: home.href, packages: [new URL(contents.numpy, home).href] });
   python.unpackArchive(await code, "zip");
   const runner = python.pyimport("runner");
   const files = contents.data.map((name) => `${python.FS.cwd()}/${name}`);
@@ -51,7 +65,7 @@ async function start() {
 }
 
 const ready = start();
-ready.catch(() => tell("broken", `Python ${FAILED}`));
+ready.catch(cannotStart);
 
 self.onmessage = async ({ data }) => {
   const runner = await ready;
