@@ -12,7 +12,13 @@ from collections.abc import Callable, Iterator
 from nbformat import NotebookNode
 
 from lecture_code._manuscript._mentions import Mention, mentions_in_prose
-from lecture_code._manuscript._parts import MARKDOWN, NUMBERED, in_code, in_markdown, slug
+from lecture_code._manuscript._parts import (
+    MARKDOWN,
+    NUMBERED,
+    in_code,
+    in_markdown,
+    slug,
+)
 
 TO_CELL = "cell-id="
 HEADER = """```yaml
@@ -51,7 +57,9 @@ def linked(cell: NotebookNode, address: Callable[[Mention], str | None]) -> str:
         kept = [found.span() for found in _NO_LINKS.finditer(text)]
         for mention in reversed([*mentions_in_prose(text)]):
             start, end = mention.phrase
-            if (target := address(mention)) and not any(a <= start < b for a, b in kept):
+            if (target := address(mention)) and not any(
+                a <= start < b for a, b in kept
+            ):
                 text = f"{text[:start]}[{text[start:end]}]({target}){text[end:]}"
         return text
 

@@ -97,7 +97,9 @@ def _marked(page: Page, body: BeautifulSoup) -> Iterator[_Slide]:
         if slide.kind == "slide":
             # The pieces alternate: the slide's own words, then something to show.
             html = "".join(
-                _shown(shlex.split(piece), page, place, body) if i % 2 else to_html(piece)
+                _shown(shlex.split(piece), page, place, body)
+                if i % 2
+                else to_html(piece)
                 for i, piece in enumerate(_SHOW.split(slide.text))
             )
             title, notes = to_html(slide.title, inline=True), slide.options["notes"]
