@@ -10,7 +10,29 @@ permissions:
   contents: read
 
 jobs:
+  # The tests expect the whole book. A lecturer's edition is held only by its build, which
+  # runs every notebook and fails on any warning.
+  edition:
+    runs-on: ubuntu-latest
+    outputs:
+      tested: ${{ github.event_name == 'pull_request' || steps.book.outputs.whole == 'True' }}
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: make .venv/.ready
+      - id: book
+        run: |
+          .venv/bin/python - >>"$GITHUB_OUTPUT" <<'END'
+          from pathlib import Path
+          from lecture_code._manuscript import Book
+          print(f"whole={Book(Path()).is_whole}")
+          END
+
   test:
+    needs: edition
+    if: needs.edition.outputs.tested == 'true'
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
@@ -27,6 +49,7 @@ jobs:
       - run: make lint test
 
   site:
+    needs: edition
     runs-on: ubuntu-latest
     env:
       # The runner comes with this browser, and with Firefox.
@@ -39,14 +62,18 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - run: make test-site
+      - run: make book
+      - if: needs.edition.outputs.tested == 'true'
+        run: make test-site
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
-  publish:
-    if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
+  pages:
     needs: [test, site]
+    if: >-
+      !failure() && !cancelled() && !vars.SITE_REPOSITORY
+      && github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -59,25 +86,43 @@ jobs:
       - id: deploy
         uses: actions/deploy-pages@v5
 
-  # Colab opens notebooks only from GitHub. The build makes them if _config.yml names a
-  # repository, and this job puts them on a branch of their own.
-  colab:
-    needs: publish
+  # If the variable SITE_REPOSITORY names another repository, the built site goes to a
+  # branch there, so that this one can be private. Colab opens notebooks only from GitHub,
+  # so they get a branch beside the site. The build makes them if _config.yml asks.
+  branches:
+    needs: [test, site]
+    if: >-
+      !failure() && !cancelled()
+      && github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
     runs-on: ubuntu-latest
+    concurrency: branches
     permissions:
       actions: read
       contents: write
     steps:
-      - uses: actions/checkout@v7
-      - name: Push the notebooks for Colab
+      - name: Fetch the built site
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          gh run download "$GITHUB_RUN_ID" --name github-pages --dir "$RUNNER_TEMP"
-          tar -xf "$RUNNER_TEMP/artifact.tar" -C "$RUNNER_TEMP"
-          test -d "$RUNNER_TEMP/colab" || exit 0
-          git switch --orphan colab
-          cp "$RUNNER_TEMP"/colab/*.ipynb .
-          git add ./*.ipynb
-          git -c user.name=book -c user.email=book@invalid commit -m "Notebooks for Colab"
-          git push --force origin colab
+          gh run download "$GITHUB_RUN_ID" --repo "$GITHUB_REPOSITORY" --name github-pages --dir "$RUNNER_TEMP"
+          mkdir "$RUNNER_TEMP/site"
+          tar -xf "$RUNNER_TEMP/artifact.tar" -C "$RUNNER_TEMP/site"
+      - uses: actions/checkout@v7
+        with:
+          repository: ${{ vars.SITE_REPOSITORY || github.repository }}
+          ssh-key: ${{ secrets.SITE_KEY }}
+      - name: Push the branches
+        env:
+          SITE_REPOSITORY: ${{ vars.SITE_REPOSITORY }}
+        run: |
+          push() {
+            git switch --orphan "$1"
+            cp -R "$2/." .
+            # Without this file, GitHub Pages leaves out each folder that begins with _.
+            touch .nojekyll
+            git add --all
+            git -c user.name=book -c user.email=book@invalid commit --quiet -m "Publish"
+            git push --force origin "$1"
+          }
+          if [ -n "$SITE_REPOSITORY" ]; then push gh-pages "$RUNNER_TEMP/site"; fi
+          if [ -d "$RUNNER_TEMP/site/colab" ]; then push colab "$RUNNER_TEMP/site/colab"; fi

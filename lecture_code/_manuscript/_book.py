@@ -47,6 +47,11 @@ class Book:
     def settings(self) -> dict[str, Any]:
         return yaml.safe_load((self.root / "_config.yml").read_bytes()) or {}
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether no page has been cut or added, and no solution withheld."""
+        return {*self.pages} == OWN and not self._withheld()
+
     def edition(self, *, solutions: bool = True) -> Self:
         """The book that readers get, after the cuts and `withhold_solutions`."""
         withheld = self._withheld() if solutions else set(self.pages)

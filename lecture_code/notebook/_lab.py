@@ -19,7 +19,7 @@ def stand_in(picture: str) -> tuple[str, str]:
     A widget dies with its kernel, and JupyterLab then says only "model not found".
     """
     name = f"lc-{uuid.uuid4().hex}"
-    dead = f".jp-OutputArea-child:has(+ * #{name}) .jupyter-widgets:not(:has(*))"
+    dead = f".jp-OutputArea-child:has(#{name}) + * .jupyter-widgets:not(:has(*))"
     saved = (
         f'<div id="{name}"><style>{dead} {{ display: none; }}</style>'
         "<p><b>This is a saved picture.</b> To bring back its sliders, choose "

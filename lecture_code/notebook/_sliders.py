@@ -163,8 +163,8 @@ def _handle(control: Slider) -> ipywidgets.ValueWidget:
     )
 
 
-def _live(draw: Draw, controls: Mapping[str, Slider]) -> tuple[ipywidgets.VBox, HTML]:
-    """Sliders above an HTML widget, and the picture that a saved notebook keeps.
+def _live(draw: Draw, controls: Mapping[str, Slider]) -> tuple[HTML, ipywidgets.VBox]:
+    """The picture that a saved notebook keeps, then sliders above an HTML widget.
 
     An Output widget would swallow exceptions.
     """
@@ -197,7 +197,8 @@ def _live(draw: Draw, controls: Mapping[str, Slider]) -> tuple[ipywidgets.VBox, 
             ipywidgets.jslink((row[1], "value"), (handle, "index"))
         rows.append(ipywidgets.HBox(row))
     saved, hider = _lab.stand_in(picture.value)
-    return ipywidgets.VBox([*rows, picture, ipywidgets.HTML(hider)]), HTML(saved)
+    rows[0].children += (ipywidgets.HTML(hider),)
+    return HTML(saved), ipywidgets.VBox([*rows, picture])
 
 
 def _advice(draw: Draw, setting: Mapping[str, object], error: Exception) -> str:

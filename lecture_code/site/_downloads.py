@@ -60,7 +60,7 @@ def _write_for_browser(folder: Path) -> None:
 def _write_wheel(app: Sphinx) -> None:
     """The installed package with this book in it. A copy has no pyproject.toml."""
     root = Path(app.srcdir)
-    others = ("_config.yml", "_toc.yml", *app.config.bibtex_bibfiles)
+    others = ("_config.yml", "_toc.yml", *getattr(app.config, "bibtex_bibfiles", ()))
     book = {root / name: (root / name).read_bytes() for name in others}
     book |= {page.path: page.source.encode() for page in manuscript(app).pages.values()}
     contents = {

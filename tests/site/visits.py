@@ -143,6 +143,14 @@ def serving(site):
 def jupyter_lab(browser, notebook, folder):
     """A page of JupyterLab, served on loopback, with a copy of a notebook run."""
     shutil.copy(notebook, folder)
+    with lab_showing(browser, notebook.name, folder) as page:
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        yield page
+
+
+@contextmanager
+def lab_showing(browser, name, folder):
+    """A page of JupyterLab, served on loopback, with one of the folder's files open."""
     # Without this, JupyterLab draws only the cells that are in view.
     settings = folder / "config/lab/user-settings/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)
@@ -179,12 +187,11 @@ def jupyter_lab(browser, notebook, folder):
         with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
             page = context.new_page()
             page.set_default_timeout(180_000)
-            page.goto(f"http://127.0.0.1:{port}/lab/tree/{notebook.name}?token={token}")
+            page.goto(f"http://127.0.0.1:{port}/lab/tree/{name}?token={token}")
             page.wait_for_function(
                 """() => window.jupyterapp?.shell.currentWidget?.sessionContext
                     ?.session?.kernel?.status === "idle" """
             )
-            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
             yield page
     finally:
         server.terminate()
