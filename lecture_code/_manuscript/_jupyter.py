@@ -1,7 +1,7 @@
 """What a page carries so that it reads well in JupyterLab. `make renumber` adds it.
 
-JupyterLab follows a link only to the top of a cell. So each heading and each numbered
-thing begins a cell, which is named after it, and each mention links to that cell.
+JupyterLab follows a link only to the top of a cell. So each heading begins a cell, each
+numbered thing is near the top of one, and each mention links to that cell.
 """
 
 import copy
@@ -36,7 +36,10 @@ _NO_LINKS = re.compile(
     r"|\[[^\[\]]*\]\([^()]*\)",
     re.S | re.M,
 )
+_COMMENT = re.compile(r"<!--.*?-->", re.S)
 _CAPTION = re.compile(r"\*\*Figure \d.*")
+# Characters, or about half a screen. Every further cell makes a notebook slower to open.
+_NEAR = 1000
 _CELL_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 
 
@@ -92,16 +95,17 @@ def _divided(cell: NotebookNode) -> Iterator[NotebookNode]:
 
 
 def _beginnings(source: str) -> Iterator[int]:
-    """The lines of headings and numbered things. An equation begins with its lead-in."""
-    lines = source.splitlines(keepends=True)
+    """The lines where cells must begin. An equation begins with its lead-in."""
+    lines, top = source.splitlines(keepends=True), 0
     blocks = [(t.type, t.map) for t in MARKDOWN.parse(source) if t.map and not t.level]
     for place, (kind, (start, end)) in enumerate(blocks):
+        above, (lead_in, _) = blocks[max(place - 1, 0)]
+        seen = _COMMENT.sub("", "".join(lines[top:start]))
         if kind == "heading_open":
-            yield start
-        elif _numbered("".join(lines[start:end]), python=False):
-            above, (lead_in, _) = blocks[max(place - 1, 0)]
+            yield (top := start)
+        elif len(seen) > _NEAR and _numbered("".join(lines[start:end]), python=False):
             is_led = (above, kind) == ("paragraph_open", "math_block")
-            yield lead_in if is_led else start
+            yield (top := lead_in if is_led else start)
 
 
 def _numbered(source: str, *, python: bool) -> list[str]:
@@ -111,9 +115,9 @@ def _numbered(source: str, *, python: bool) -> list[str]:
 
 
 def _name(cell: NotebookNode) -> str:
-    """The anchor of its first numbered thing, or of its heading, if an id can be that."""
+    """The anchor of its heading, or of its first numbered thing, if an id can be that."""
     python = cell.cell_type == "code"
     names = _numbered(cell.source, python=python)
     if not python:
-        names += [p.name for p in in_markdown(cell.source, 0) if p.kind == "section"]
+        names[:0] = [p.name for p in in_markdown(cell.source, 0) if p.kind == "section"]
     return next(filter(_CELL_ID.fullmatch, names), "")
