@@ -26,9 +26,15 @@ function bringToLife(figure) {
   const stage = figure.querySelector(".lc-stage");
   const images = [...stage.querySelector(".lc-panels").querySelectorAll("img")];
   const notice = stage.querySelector(".lc-loading");
+<<<<<<< HEAD
   const keys = controls.map((control) => `${name}.${control.name}`);
   // In a deck the address belongs to the slides.
   const addressed = !figure.closest(".reveal");
+=======
+  const keys = controls.map((control) => `${figure.dataset.name}.${control.name}`);
+  // In a deck the address belongs to the slides, and the welcome page's figure plays unasked.
+  const addressed = !figure.closest(".reveal, .lc-hero");
+>>>>>>> site
   const fetched = new Map();
   let saving, waiting, playing;
 
@@ -86,10 +92,39 @@ function bringToLife(figure) {
     if (addressed) saving = setTimeout(save, 150);
   }
 
+<<<<<<< HEAD
   function label(i, word) {
     const button = rows[i].querySelector(".lc-play");
     button.textContent = word;
     button.setAttribute("aria-label", `${word}: ${controls[i].label}`);
+=======
+  function addPlayer(button, input, i) {
+    // A few steps are stages to be read, and many are a film.
+    const pause = figure.closest(".lc-hero") ? 160 : Math.max(600, Math.min(2500, 18000 / controls[i].values.length));
+    let timer = null;
+    const label = (word) => {
+      button.textContent = word;
+      button.setAttribute("aria-label", `${word}: ${controls[i].label}`);
+    };
+    const stop = () => {
+      clearInterval(timer);
+      timer = null;
+      label("Play");
+    };
+    const advance = () => {
+      input.value = input.value === input.max ? 0 : input.valueAsNumber + 1;
+      moved();
+      if (input.value === input.max) stop();
+    };
+    button.addEventListener("click", () => {
+      if (timer !== null) return stop();
+      label("Pause");
+      timer = setInterval(() => arrived() && advance(), pause);
+      advance();
+      prefetch(i);
+    });
+    input.addEventListener("input", stop);
+>>>>>>> site
   }
 
   function stop() {
