@@ -10,16 +10,15 @@ from sphinx.application import Sphinx
 from lecture_code.site._runtime import PINS, runtime
 
 _FILE = "licences.txt"
-# The book and its data, then each library whose scripts, styles or icons pages load.
+# The book and its data, then each library whose scripts, styles or icons it holds.
 _SERVED = (
     "lecture-code",
     "myst-nb",
-    "pydata-sphinx-theme",
     "sphinx",
-    "sphinx-book-theme",
     "sphinx-copybutton",
     "sphinx-design",
     "sphinx-exercise",
+    "sphinx-thebe",
     "sphinx-togglebutton",
 )
 

@@ -18,9 +18,9 @@ from tests.site.visits import Visit, jupyter_lab
 # From a key press to the first frame after the figure's new images have decoded.
 REPAINT = """figure => {
     window.repaint = new Promise(done => figure.addEventListener("keydown", event => {
-        const before = figure.querySelector(".lc-panels, .widget-html").innerHTML;
+        const before = figure.querySelector(".lc-panels, .widget-vbox > .widget-html").innerHTML;
         const poll = async () => {
-            const now = figure.querySelector(".lc-panels, .widget-html");
+            const now = figure.querySelector(".lc-panels, .widget-vbox > .widget-html");
             if (now.innerHTML === before) return setTimeout(poll, 1);
             await Promise.all([...now.querySelectorAll("img")].map(i => i.decode()));
             requestAnimationFrame(() => done(performance.now() - event.timeStamp));
@@ -73,8 +73,9 @@ def in_the_browser():
             files = {i.get_attribute("src") for i in page.locator("article img").all()}
             sizes = [(built(path).parent / file).stat().st_size for file in files]
             weight[path.stem] = sum(sizes) / 1e6
-            figures = page.locator(".lc-figure:has(input)").all()
-            times = [repaint(f, f.locator("input").first) for f in figures]
+            count = page.locator(".lc-figure:has(input)").count()
+            figures = page.locator(".lc-figure:has([type=range])").all()
+            times = [repaint(f, f.locator("[type=range]").first) for f in figures]
             page.context.close()
             if not times:
                 continue
@@ -84,9 +85,10 @@ def in_the_browser():
                 jupyter_lab(browser, path, Path(folder)) as lab,
             ):
                 widgets = lab.locator(".widget-vbox")
-                widgets.nth(len(figures) - 1).locator("img").first.wait_for()
+                widgets.nth(count - 1).locator("img").first.wait_for()
                 live[path.stem] = max(
-                    repaint(w, w.locator(".noUi-handle").first) for w in widgets.all()
+                    repaint(w, w.locator(".noUi-handle").first)
+                    for w in widgets.filter(has=lab.locator(".noUi-handle")).all()
                 )
     return static, live, weight
 

@@ -55,7 +55,7 @@ def test_a_sound_figure_builds_and_its_text_stays_text(tmp_path, visit):
     assert page.locator("math mtable").count() == 1
     assert page.locator(".lc-tag").inner_text() == "(1)"
     page.get_by_label("<i>a</i>", exact=True).press("End")
-    alt = page.locator(".lc-figure img").get_attribute("alt")
+    alt = page.locator(".lc-figure img").first.get_attribute("alt")
     assert alt == "A line </script><b>at</b> 3"
 
 

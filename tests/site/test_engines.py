@@ -17,8 +17,9 @@ pytestmark = pytest.mark.site
 MOVE_EVERY_SLIDER = """$$(".lc-figure:has(input)").map((figure) => {
     const images = [...figure.querySelectorAll("img")];
     const before = images.map((image) => image.src).join();
-    const slider = figure.querySelector("input");
-    slider.valueAsNumber += slider.value === slider.max ? -1 : 1;
+    const slider = figure.querySelector("input:not(:checked)");
+    if (slider.type === "radio") slider.checked = true;
+    else slider.valueAsNumber += slider.value === slider.max ? -1 : 1;
     slider.dispatchEvent(new Event("input"));
     return images.map((image) => image.src).join() !== before;
 })"""

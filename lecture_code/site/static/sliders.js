@@ -26,15 +26,9 @@ function bringToLife(figure) {
   const stage = figure.querySelector(".lc-stage");
   const images = [...stage.querySelector(".lc-panels").querySelectorAll("img")];
   const notice = stage.querySelector(".lc-loading");
-<<<<<<< HEAD
   const keys = controls.map((control) => `${name}.${control.name}`);
-  // In a deck the address belongs to the slides.
-  const addressed = !figure.closest(".reveal");
-=======
-  const keys = controls.map((control) => `${figure.dataset.name}.${control.name}`);
   // In a deck the address belongs to the slides, and the welcome page's figure plays unasked.
   const addressed = !figure.closest(".reveal, .lc-hero");
->>>>>>> site
   const fetched = new Map();
   let saving, waiting, playing;
 
@@ -92,39 +86,10 @@ function bringToLife(figure) {
     if (addressed) saving = setTimeout(save, 150);
   }
 
-<<<<<<< HEAD
   function label(i, word) {
     const button = rows[i].querySelector(".lc-play");
     button.textContent = word;
     button.setAttribute("aria-label", `${word}: ${controls[i].label}`);
-=======
-  function addPlayer(button, input, i) {
-    // A few steps are stages to be read, and many are a film.
-    const pause = figure.closest(".lc-hero") ? 160 : Math.max(600, Math.min(2500, 18000 / controls[i].values.length));
-    let timer = null;
-    const label = (word) => {
-      button.textContent = word;
-      button.setAttribute("aria-label", `${word}: ${controls[i].label}`);
-    };
-    const stop = () => {
-      clearInterval(timer);
-      timer = null;
-      label("Play");
-    };
-    const advance = () => {
-      input.value = input.value === input.max ? 0 : input.valueAsNumber + 1;
-      moved();
-      if (input.value === input.max) stop();
-    };
-    button.addEventListener("click", () => {
-      if (timer !== null) return stop();
-      label("Pause");
-      timer = setInterval(() => arrived() && advance(), pause);
-      advance();
-      prefetch(i);
-    });
-    input.addEventListener("input", stop);
->>>>>>> site
   }
 
   function stop() {
@@ -144,7 +109,7 @@ function bringToLife(figure) {
       if (handles[i].get() === count - 1) stop();
     };
     // A few steps are stages to be read, and many are a film.
-    const pause = Math.max(600, Math.min(2500, 18000 / count));
+    const pause = figure.closest(".lc-hero") ? 160 : Math.max(600, Math.min(2500, 18000 / count));
     playing = { i, timer: setInterval(() => arrived() && advance(), pause) };
     label(i, "Pause");
     advance();
@@ -164,7 +129,7 @@ function bringToLife(figure) {
     for (const event of ["focusin", "pointerdown"]) {
       row.addEventListener(event, () => controls[i].values.forEach((_, place) => prefetch({ [i]: place })));
     }
-    row.addEventListener("input", () => (playing?.i === i && stop(), move({})));
+    row.addEventListener("input", () => (playing?.i === i && stop(), move({})), true);
     for (const input of row.querySelectorAll("input")) input.disabled = false;
     for (const button of row.querySelectorAll("button")) {
       button.disabled = false;
@@ -178,7 +143,7 @@ function bringToLife(figure) {
     // The browser would bring only the slider itself into view, and may do so after this.
     row.addEventListener("focusin", () =>
       requestAnimationFrame(() => {
-        if (addressed && row.querySelector(":focus-visible")) stage.scrollIntoView({ block: "nearest", behavior: "instant" });
+        if (!figure.closest(".reveal") && row.querySelector(":focus-visible")) stage.scrollIntoView({ block: "nearest", behavior: "instant" });
       }));
   });
   if (controls.length) {
