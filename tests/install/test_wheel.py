@@ -15,7 +15,17 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from tests.course import kit
-from tests.pages import CHAPTERS, HTML, MASTERS, PAGES, ROOT, built, read, solution_name
+from tests.pages import (
+    CHAPTERS,
+    HTML,
+    MASTERS,
+    PAGES,
+    ROOT,
+    built,
+    lend_runtime,
+    read,
+    solution_name,
+)
 
 pytestmark = [pytest.mark.site, pytest.mark.xdist_group("wheel")]
 
@@ -97,6 +107,7 @@ def site(run, folder):
     # As if the whole book had been built here before.
     site = course / "_build/html"
     shutil.copytree(HTML, site, ignore=shutil.ignore_patterns("_static", "*.webp"))
+    lend_runtime(course)
     # Every page is built, and one chapter is run: the others run in `make book`.
     run("jupyter-book", "build", "-W", course, LECTURE_CODE_PAGE=RUN.stem)
     return site

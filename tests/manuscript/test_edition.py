@@ -1,5 +1,6 @@
 """The book as a lecturer hands it out: cut, added to, and without solutions."""
 
+import re
 import shutil
 from functools import cache
 
@@ -95,6 +96,15 @@ def test_the_welcome_page_links_to_exactly_the_chapters_that_are_left(cut):
     page = without_links(BOOK.pages["book/index"], "book/index", cut)
     linked = {f"book/{link.text.split('.')[0]}" for link in page.of("link")}
     assert linked & {*BOOK.chapters} == {*BOOK.chapters} - cut
+
+
+@pytest.mark.parametrize("cut", [*BOOK.chapters, "book/closing"])
+def test_the_welcome_page_promises_nothing_of_a_page_that_is_cut(cut):
+    page = without_links(BOOK.pages["book/index"], "book/index", {cut})
+    number = BOOK.pages[cut].chapter
+    promise = rf"You will [^.|]*chapters? [^.]*?\b{number}\b" if number else "closing"
+    assert not re.search(promise, words(page))
+    assert len(page.of("figure")) == (1 if number in (9, 15) else 2)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lecture_code._manuscript._jupyter import plain
 from lecture_code._manuscript.renumber import changes
 
 TWO = "book/regression/02_binary_regression.ipynb"
@@ -45,7 +46,7 @@ def test_every_mention_follows_its_equation_and_a_second_run_changes_nothing(ord
         for path, text in changes(root).items():
             path.write_text(text, "utf-8")
         cited = " ".join(f"e{n} (2.{i})" for i, n in enumerate(order, start=1))
-        assert (root / "book/index.md").read_text() == f"{cited}, Exercise 2.1. "
+        assert plain((root / "book/index.md").read_text()) == f"{cited}, Exercise 2.1. "
         code = (root / "lecture_code/m.py").read_text()
         assert code == f'"""{cited}"""\nx = (2.{order[0]})\n'
         assert changes(root) == {}
@@ -62,7 +63,7 @@ def test_a_number_in_a_module_that_is_no_model_is_left_alone(tmp_path):
 def test_the_command_rewrites_tags_captions_and_exercises(tmp_path):
     write_book(tmp_path, [9, 1])
     assert renumber(tmp_path).returncode == 0
-    prose, code = (c.source for c in nbformat.read(tmp_path / TWO, 4).cells)
+    prose, code = (plain(c.source) for c in nbformat.read(tmp_path / TWO, 4).cells)
     for expected in ("{2.1} % e9", "{2.2} % e1", "enumerator: 2.1", "See Figure 2.1."):
         assert expected in prose
     assert "**Figure 2.1.** é" in code

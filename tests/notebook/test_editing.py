@@ -61,7 +61,7 @@ def test_a_slider_keeps_its_data_and_says_what_to_do_about_a_missing_result():
     names = {}
     with displayed() as shown:
         run(FIGURE, names)
-    row, picture = shown[0].children
+    row, picture = shown[1].children
     run("y = 2; word = results = None", names)
     row.children[0].index = 1
     assert 'alt="two two"' in picture.value
@@ -81,8 +81,8 @@ def test_a_slider_of_the_book_takes_values_that_it_did_not_have(figure, values):
     with displayed() as shown:
         run(page.code[page.tagged("setup")[0]], names)
         run(edited, names)
-    shown[0].children[0].children[0].index = 14
-    assert "of order 14" in shown[0].children[-1].value
+    shown[1].children[0].children[0].index = 14
+    assert "of order 14" in shown[1].children[-1].value
 
 
 def test_exercises_and_bundled_data_need_numpy_alone():

@@ -32,12 +32,43 @@ def draw_line(a, b=1):
 
 def test_a_live_slider_redraws_and_reports_an_error_in_place(shown):
     nb.sliders(draw_line, a=nb.Slider("A", [1, 2]), b=nb.Slider("B", [0, 3], default=3))
-    first, second, picture = shown[0].children
+    first, second, picture = shown[1].children
     assert "From &quot;1&quot; to 3" in picture.value
     first.children[0].index = 1
     assert "From &quot;2&quot; to 3" in picture.value
     second.children[0].index = 0
     assert "ZeroDivisionError" in picture.value
+
+
+def test_names_are_buttons_unless_they_play(shown):
+    names = nb.Slider("A", ["1", "2"])
+    nb.sliders(
+        lambda a, b: draw_line(int(a)), a=names, b=nb.Slider("B", "xy", play=True)
+    )
+    kinds = [type(row.children[0]).__name__ for row in shown[1].children[:2]]
+    assert kinds == ["ToggleButtons", "SelectionSlider"]
+
+
+@pytest.mark.parametrize(
+    ("options", "places"),
+    [
+        ({"default": 2}, [1]),
+        ({"default": 2, "play": True}, [2]),
+        ({"play": True, "printed": 1}, [0]),
+        ({"printed": [3, 1]}, [2, 0]),
+    ],
+)
+def test_paper_has_the_default_the_end_of_play_or_what_is_asked(
+    building, options, places
+):
+    nb.sliders(draw_line, a=nb.Slider("A", [1, 2, 3], **options))
+    assert building[0][FIGURE_MIME]["controls"][0]["printed"] == places
+
+
+@pytest.mark.parametrize("printed", [3, [1, 3], []])
+def test_a_printed_value_must_be_one_of_the_sliders(printed):
+    with pytest.raises(ValueError, match="printed value of the slider 'Width'"):
+        nb.Slider("Width", [1, 2], printed=printed)
 
 
 def test_the_build_gets_every_setting_with_the_last_slider_fastest(building):

@@ -6,9 +6,9 @@ from collections import Counter
 from urllib.parse import unquote
 
 import pytest
-from pybtex.database import parse_file
 
 from lecture_code._manuscript import OWN, Book, is_right, names, slug
+from lecture_code._manuscript._jupyter import HEADER
 from lecture_code._manuscript.renumber import changes
 from tests.pages import CHAPTERS, NOTEBOOKS, PAGES, ROOT, cells, name, read, tagged
 
@@ -41,16 +41,33 @@ def test_what_the_site_folds_is_folded_in_jupyter_too(path):
 
 @pytest.mark.parametrize("path", PAGES, ids=name)
 def test_links_to_sections_and_citations_work_in_jupyter_too(path):
-    works = parse_file(ROOT / "book/references.bib").entries
-    assert not any("{cite" in part.text for part in read(path).of("paragraph"))
-    for link in read(path).of("link"):
+    assert not re.search(r"\{(cite|py:\w+|term|ref|doc)\S*\}`", read(path).source)
+    for link in (link for link in read(path).of("link") if "://" not in link.text):
         file, _, fragment = unquote(link.text).partition("#")
-        if file.endswith("bibliography.md") and fragment:
-            year = works[fragment].fields["year"]
-            assert year in link.title or not year.isdigit(), link.title
-        elif file.endswith(".ipynb") and fragment:
-            sections = read((path.parent / file).resolve()).of("section")
-            assert fragment in [s.title.replace(" ", "-") for s in sections], link.text
+        target = read((path.parent / file).resolve() if file else path)
+        if fragment.startswith("cell-id="):
+            (cell,) = (c for c in target.cells if f"cell-id={c.id}" == fragment)
+            if target.path.stem == "bibliography":
+                years = re.findall(r"\d{4}", link.title)
+                assert all(year in cell.source for year in years), link.title
+                assert years or "n.d." in cell.source, link.title
+        elif target.path.suffix == ".ipynb" and fragment:
+            titles = [s.title.replace(" ", "-") for s in target.of("section")]
+            assert fragment in titles, link.text
+            assert fragment.isascii() and '"' not in fragment, "Link to its cell's id."
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_each_heading_begins_a_cell_since_jupyter_scrolls_no_further(path):
+    for section in read(path).of("section"):
+        source = cells(path)[section.cell].source.removeprefix(HEADER)
+        assert source.lstrip("# ").startswith(section.title), "Run make renumber."
+
+
+def test_the_data_sources_are_the_credits_that_travel_with_the_data():
+    credits = (ROOT / "lecture_code/datasets/files/CREDITS.md").read_text("utf-8")
+    page = cells(ROOT / "book/appendix/data_sources.ipynb")
+    assert "\n\n".join(cell.source for cell in page[1:]) == credits.strip()
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)

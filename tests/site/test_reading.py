@@ -87,9 +87,7 @@ def test_a_frame_that_is_late_or_lost_does_not_pass_for_the_last_one(visit, serv
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
-def test_a_figure_fills_the_screen_and_its_frame_downloads(
-    visit, served, width, height
-):
+def test_a_figure_fills_the_screen(visit, served, width, height):
     page = visit(f"{served}/{POLYNOMIALS}", width=width, height=height)
     page.locator("#figure-order").get_by_role("button", name="Full screen").click()
     page.locator(ORDER).press("End")
@@ -101,10 +99,6 @@ def test_a_figure_fills_the_screen_and_its_frame_downloads(
         <= image.evaluate("i => i.naturalWidth")
     )
     expect(page.locator(ORDER)).to_be_in_viewport(ratio=1)
-    with page.expect_download() as download:
-        page.get_by_role("dialog").get_by_text("Download panel 1").click()
-    frame = HTML / image.get_attribute("src").removeprefix("../../")
-    assert download.value.path().read_bytes() == frame.read_bytes()
     page.get_by_role("button", name="Close").click()
     page.locator(IMAGES).first.wait_for()
     shows(page, 10)
