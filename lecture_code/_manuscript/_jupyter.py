@@ -38,7 +38,7 @@ _NO_LINKS = re.compile(
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _CAPTION = re.compile(r"\*\*Figure \d.*")
-# Characters, or about half a screen. Every further cell makes a notebook slower to open.
+# Characters: about half a screen. Each further cell makes a notebook slower to open.
 _NEAR = 1000
 _CELL_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 
@@ -53,17 +53,16 @@ def anchor_of(fragment: str) -> str:
     return slug(fragment.removeprefix(TO_CELL))
 
 
-def linked(cell: NotebookNode, address: Callable[[Mention], str | None]) -> str:
+def linked(cell: NotebookNode, address: Callable[[Mention], str]) -> str:
     """A plain cell's source, with a link on each mention in its prose or caption."""
 
     def link(text: str) -> str:
         kept = [found.span() for found in _NO_LINKS.finditer(text)]
         for mention in reversed([*mentions_in_prose(text)]):
             start, end = mention.phrase
-            if (target := address(mention)) and not any(
-                a <= start < b for a, b in kept
-            ):
-                text = f"{text[:start]}[{text[start:end]}]({target}){text[end:]}"
+            if not any(left <= start < right for left, right in kept):
+                words = f"[{text[start:end]}]({address(mention)})"
+                text = text[:start] + words + text[end:]
         return text
 
     if cell.cell_type == "code":
@@ -115,7 +114,7 @@ def _numbered(source: str, *, python: bool) -> list[str]:
 
 
 def _name(cell: NotebookNode) -> str:
-    """The anchor of its heading, or of its first numbered thing, if an id can be that."""
+    """The anchor of its heading or its first numbered thing, if that can be an id."""
     python = cell.cell_type == "code"
     names = _numbered(cell.source, python=python)
     if not python:

@@ -19,6 +19,8 @@ import nbformat
 from lecture_code._manuscript import Book, Mention, Page, _jupyter, mentions
 
 Numbering: TypeAlias = Mapping[tuple[str, str], str]
+# From a kind and a new number, to the name of its page and the id of its cell.
+Cells: TypeAlias = Mapping[tuple[str, str], tuple[str, str]]
 
 # Only the models cite the book. Elsewhere in the package, a number is just a number.
 _MODELS = [
@@ -69,12 +71,9 @@ def _arranged(page: Page) -> Page:
     return Page(page.path, nbformat.writes(nbformat.from_dict(notebook)))
 
 
-def _address(book: Book, origin: str, mention: Mention) -> str | None:
-    if not (found := book.numbers.get((mention.kind, mention.number))):
-        return None
-    name, part = found
+def _address(cells: Cells, origin: str, mention: Mention) -> str:
+    name, cell = cells[mention.kind, mention.number]
     file = posixpath.relpath(f"{name}.ipynb", posixpath.dirname(origin))
-    cell = book.pages[name].cells[part.cell].id
     return f"{'' if name == origin else file}#{_jupyter.TO_CELL}{cell}"
 
 
@@ -84,12 +83,16 @@ def changes(root: Path) -> dict[Path, str]:
     before = {name: page for name, page in book.pages.items() if not page.guest}
     book.pages = {name: _arranged(page) for name, page in before.items()}
     new, texts = numbering(book), {}
+    cells = {
+        (kind, new[kind, old]): (name, book.pages[name].cells[part.cell].id)
+        for (kind, old), (name, part) in book.numbers.items()
+    }
     for name, page in book.pages.items():
         header = _jupyter.HEADER if page.of("equation") else ""
         for cell in page.cells:
             python = cell.cell_type == "code"
-            source = _jupyter.linked(cell, partial(_address, book, name))
-            cell.source = renumbered(source, new, page.path, python=python)
+            cell.source = renumbered(cell.source, new, page.path, python=python)
+            cell.source = _jupyter.linked(cell, partial(_address, cells, name))
         page.cells[0].source = header + page.cells[0].source
         if page.path.suffix == ".md":
             if page.cells[0].source != before[name].source:

@@ -90,7 +90,7 @@ def _store(webp: str, folder: Path) -> str:
 
 
 def _opening(figure: dict[str, Any], key: str) -> str:
-    """The figure up to its caption. Its opening and its printed frames need no script."""
+    """The figure up to its caption. It opens, and prints, without a script."""
     controls = figure["controls"]
 
     def frame(places: Sequence[int]) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""One file with the terms of all that the site serves, and a link to it on each page."""
+"""One file with the terms of all that the site serves, linked from each page."""
 
 from collections.abc import Iterator
 from importlib.metadata import distribution

@@ -17,10 +17,11 @@ from tests.site.visits import Visit, jupyter_lab
 
 # From a key press to the first frame after the figure's new images have decoded.
 REPAINT = """figure => {
+    const panels = ".lc-panels, .widget-vbox > .widget-html";
     window.repaint = new Promise(done => figure.addEventListener("keydown", event => {
-        const before = figure.querySelector(".lc-panels, .widget-vbox > .widget-html").innerHTML;
+        const before = figure.querySelector(panels).innerHTML;
         const poll = async () => {
-            const now = figure.querySelector(".lc-panels, .widget-vbox > .widget-html");
+            const now = figure.querySelector(panels);
             if (now.innerHTML === before) return setTimeout(poll, 1);
             await Promise.all([...now.querySelectorAll("img")].map(i => i.decode()));
             requestAnimationFrame(() => done(performance.now() - event.timeStamp));

@@ -61,8 +61,8 @@ def test_tab_to_a_slider_brings_its_picture_into_view(visit, width, height):
         figure.locator(".lc-controls").evaluate(
             """(controls) => {
                 controls.scrollIntoView({ block: "end" });
-                const figure = Object.assign(controls.closest("figure"), { tabIndex: -1 });
-                figure.focus({ preventScroll: true });
+                controls.tabIndex = -1;
+                controls.focus({ preventScroll: true });
             }"""
         )
         page.keyboard.press("Tab")
