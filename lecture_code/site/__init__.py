@@ -33,6 +33,7 @@ _SHEETS = ("frame", "book", "code", "figures", "mathematics", "lesson", "path", 
 _SCRIPTS = (
     "sliders",
     "enlarge",
+    "opening",
     "mathematics",
     "access",
     "place",

@@ -28,6 +28,10 @@ def accept_fragments(app: Sphinx, doctree: nodes.document) -> None:
                 keys.append(page.cells[work.cell].id)
                 paragraph["ids"].append(keys[-1])
     slugs = app.env.metadata[app.env.docname].setdefault("myst_slugs", {})
+    # Colab's copies link to MyST's name for a heading, where Sphinx has another.
+    for name, (_, section, _) in slugs.items():
+        if name not in doctree.ids and section in doctree.ids:
+            doctree.ids[section]["ids"].append(name)
     slugs.update({key: (0, key, key) for key in keys if key not in slugs})
 
 
