@@ -45,7 +45,9 @@ parts:
     chapters:
       - file: book/appendix/teaching
       - file: book/appendix/marking
+      - file: book/appendix/marking_in_detail
   - caption: For contributors
     chapters:
       - file: book/appendix/contributing
       - file: book/appendix/accuracy_and_speed
+      - file: book/appendix/changelog

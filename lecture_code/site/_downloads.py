@@ -39,7 +39,7 @@ def write(app: Sphinx) -> None:
 
 def _write_for_browser(folder: Path) -> None:
     """The code in one archive, and each data set apart, to be fetched if it is used."""
-    data = []
+    data = [f"lecture_code/{w.name}" for w in folder.glob("lecture_code/*.whl")]
     with ZipFile(folder / "lecture_code.zip", "w", ZIP_DEFLATED) as archive:
         archive.write(PINS / "runner.py", "runner.py")
         for file in library():
@@ -115,7 +115,8 @@ def _write_for_colab(app: Sphinx, site: str, folder: Path) -> None:
     # pip finds the wheel here, so a saved notebook outlives the wheel's version.
     (folder / "wheel.html").write_text(render("colab.html", wheel=WHEEL), "utf-8")
     install = (
-        "# Colab has the libraries already, and needs its own versions of them.\n"
+        "# Colab has the other libraries, and needs its own versions of them.\n"
+        "%pip install --quiet --no-deps ftfy\n"
         "%pip install --quiet --no-deps --no-index "
         f"--find-links {site}colab/wheel.html lecture-code"
     )

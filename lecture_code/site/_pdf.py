@@ -8,7 +8,11 @@ import argparse
 import io
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
+from PIL import Image
+from playwright.sync_api import Route
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject, TextStringObject
 
@@ -27,31 +31,32 @@ def print_book(html: Path, file: Path) -> int:
     sources = {path.as_uri(): path.read_text("utf-8") for path in html.rglob("*.html")}
     with chromium() as browser:
         page = browser.new_context(offline=True, color_scheme="light").new_page()
+        page.route("**/*.webp", _as_jpeg)
         page.goto((html / "book/index.html").as_uri())
         page.emulate_media(media="print")
         page.add_style_tag(path=_HERE / "print.css")
         page.add_script_tag(path=_HERE / "print.js")
         page.evaluate("sources => joinPages(sources)", sources)
 
-        def printed() -> bytes:
+        def printed(*, final: bool) -> bytes:
             return page.pdf(
                 prefer_css_page_size=True,
                 print_background=True,
                 display_header_footer=True,
                 header_template="<span></span>",
                 footer_template=_FOOTER,
-                outline=True,
-                tagged=True,
+                outline=final,
+                tagged=final,
             )
 
         # A first printing finds the page numbers for the table of contents.
-        draft = PdfReader(io.BytesIO(printed()))
+        draft = PdfReader(io.BytesIO(printed(final=False)))
         numbers = {
             name.lstrip("/"): (draft.get_destination_page_number(place) or 0) + 1
             for name, place in draft.named_destinations.items()
         }
         page.evaluate("numbers => numberContents(numbers)", numbers)
-        book = PdfWriter(io.BytesIO(printed()), incremental=True)
+        book = PdfWriter(io.BytesIO(printed(final=True)), incremental=True)
         headings = page.locator("h1, h2, h3, h4, h5, h6").all_inner_texts()
     # Chromium's bookmark loses the space where a heading wraps, and has its words
     # twice over if it begins a page.
@@ -59,6 +64,14 @@ def print_book(html: Path, file: Path) -> int:
     _retitle(book.get_outline_root(), titles)
     book.write(file)
     return len(draft.pages)
+
+
+def _as_jpeg(route: Route) -> None:
+    """A PDF takes a JPEG as it is. Chromium would store other frames pixel by pixel."""
+    file = io.BytesIO()
+    with Image.open(url2pathname(urlsplit(route.request.url).path)) as frame:
+        frame.convert("RGB").save(file, "jpeg", quality=90, subsampling=0)
+    route.fulfill(body=file.getvalue(), content_type="image/jpeg")
 
 
 def _squeezed(text: str) -> str:
