@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import nbformat
+import pypdfium2
 
 from lecture_code._manuscript import Page, definitions
 
@@ -56,6 +57,12 @@ def answer(page, task):
 def lend_runtime(folder):
     """Spare a small book the download that the real one has already made."""
     shutil.copytree(ROOT / "_build/.runtime", folder / "_build/.runtime")
+
+
+def printed_text(pdf):
+    """Each page's. pypdf takes twenty times as long to read a book."""
+    with pypdfium2.PdfDocument(pdf) as pages:
+        return [p.get_textpage().get_text_range().replace("\r", "") for p in pages]
 
 
 def write_notebook(path, *sources):

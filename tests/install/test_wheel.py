@@ -11,7 +11,6 @@ import nbformat
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
 
 from tests.course import kit
 from tests.pages import (
@@ -22,6 +21,7 @@ from tests.pages import (
     ROOT,
     built,
     lend_runtime,
+    printed_text,
     read,
     solution_name,
 )
@@ -145,7 +145,7 @@ def test_withheld_solutions_are_nowhere_and_checks_remain(site, folder):
     places = [
         b"".join(f.read_bytes() for f in site.rglob("*") if f.suffix in suffixes),
         packed,
-        "".join(page.extract_text() for page in PdfReader(pdf).pages).encode(),
+        "".join(printed_text(pdf)).encode(),
     ]
     for place in places:
         solved = set(re.findall(r"\w+_solution\b", place.decode(errors="ignore")))

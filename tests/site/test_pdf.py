@@ -6,7 +6,7 @@ from unicodedata import normalize
 import pytest
 from pypdf import PdfReader
 
-from tests.pages import CHAPTERS, HTML, read
+from tests.pages import CHAPTERS, HTML, ROOT, printed_text, read
 
 pytestmark = pytest.mark.site
 
@@ -18,7 +18,7 @@ def test_the_pdf_holds_every_chapter_where_its_contents_say(tmp_path):
     )
     reader = PdfReader(file)
     # This parts the ligatures, such as ff and fi.
-    pages = [normalize("NFKC", page.extract_text()) for page in reader.pages]
+    pages = [normalize("NFKC", page) for page in printed_text(file)]
     squeezed = [re.sub(r"\s", "", page) for page in pages]
     for chapter in CHAPTERS:
         title = read(chapter).title
@@ -33,6 +33,17 @@ def test_the_pdf_holds_every_chapter_where_its_contents_say(tmp_path):
     assert "defunits_solution" in whole
     assert "Held-outfold1" in whole
     assert "Yes.Thecubicisstillavailable" in whole
+
+    # Figure 15.7 opens untrained, and prints trained.
+    (bars,) = (page for page in squeezed if "Figure15.7.Theexact" in page)
+    assert "Epoch4000" in bars and "Epoch0" not in bars
+    # A term and the start of its definition share a page.
+    glossary = (ROOT / "book/appendix/glossary.md").read_text("utf-8")
+    entries = re.findall(r"^(.+)\n: ([A-Za-z ]*)", glossary, flags=re.M)
+    assert len(entries) > 100
+    for entry in entries:
+        opening = re.sub(r"\s", "", normalize("NFKC", entry[0] + entry[1][:20]))
+        assert any(opening in page for page in squeezed), entry
 
     def titles(outline):
         for entry in outline:
