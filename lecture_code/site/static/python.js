@@ -20,7 +20,7 @@ globalThis.python = (() => {
 
   // A worker that fails to load does not say why, so ask the server.
   async function whyNoWorker() {
-    const response = await fetch(address).catch(() => {});
+    const response = await fetch(address).catch(() => null);
     const type = response?.headers.get("Content-Type");
     if (!response) return "Python could not be downloaded. Check your connection, and try again.";
     const fault = !response.ok ? `answered ${response.status} for worker.js` : !/javascript/.test(type) && `sends worker.js as ${type}, and not as JavaScript`;

@@ -27,7 +27,7 @@ globalThis.fetch = async (address, options) => {
 
 // Pyodide would only log a refusal to compile, and then wait for ever.
 const { instantiateStreaming } = WebAssembly;
-WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch((error) => (cannotStart(error), Promise.reject(error)));
+WebAssembly.instantiateStreaming = (source, imports) => instantiateStreaming(source, imports).catch((error) => (cannotStart(error), Promise.reject(error)));
 const cannotStart = (error) => tell("broken", `Python could not start. ${error.message}`);
 
 // A failed import does not say why, so the file is fetched first.
