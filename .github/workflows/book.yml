@@ -64,7 +64,10 @@ jobs:
           python-version: "3.11"
       - run: make book
       - if: needs.edition.outputs.tested == 'true'
-        run: make test-site
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap webkit2gtk-driver xauth xvfb
+          make test-site
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
