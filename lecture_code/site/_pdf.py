@@ -38,32 +38,35 @@ def print_book(html: Path, file: Path) -> int:
         page.add_script_tag(path=_HERE / "print.js")
         page.evaluate("sources => joinPages(sources)", sources)
 
-        def printed(*, final: bool) -> bytes:
+        def printed() -> bytes:
             return page.pdf(
                 prefer_css_page_size=True,
                 print_background=True,
                 display_header_footer=True,
                 header_template="<span></span>",
                 footer_template=_FOOTER,
-                outline=final,
-                tagged=final,
+                outline=True,
+                tagged=True,
             )
 
-        # A first printing finds the page numbers for the table of contents.
-        draft = PdfReader(io.BytesIO(printed(final=False)))
-        numbers = {
-            name.lstrip("/"): (draft.get_destination_page_number(place) or 0) + 1
-            for name, place in draft.named_destinations.items()
-        }
-        page.evaluate("numbers => numberContents(numbers)", numbers)
-        book = PdfWriter(io.BytesIO(printed(final=True)), incremental=True)
+        book = PdfWriter(io.BytesIO(printed()), incremental=True)
         headings = page.locator("h1, h2, h3, h4, h5, h6").all_inner_texts()
+        # Only now are the page numbers known, so the contents alone are printed again.
+        numbers = {
+            name.lstrip("/"): (book.get_destination_page_number(place) or 0) + 1
+            for name, place in book.named_destinations.items()
+        }
+        page.evaluate("numbers => leaveContents(numbers)", numbers)
+        contents = PdfReader(io.BytesIO(printed()))
+    for numbered, blank in zip(contents.pages, book.pages, strict=False):
+        for key in map(NameObject, ("/Contents", "/Resources")):
+            blank[key] = numbered.raw_get(key).clone(book)
     # Chromium's bookmark loses the space where a heading wraps, and has its words
     # twice over if it begins a page.
     titles = {_squeezed(text) * times: text for text in headings for times in (2, 1)}
     _retitle(book.get_outline_root(), titles)
     book.write(file)
-    return len(draft.pages)
+    return len(book.pages)
 
 
 def _as_jpeg(route: Route) -> None:

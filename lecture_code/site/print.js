@@ -17,6 +17,8 @@ function element(tag, properties, ...children) {
 function article(address, source) {
   const body = new DOMParser().parseFromString(source, "text/html").querySelector("article.bd-article");
   body.querySelectorAll("script, .headerlink, .lc-backstage, .lc-onward, .lc-begin, .lc-tools, .lc-progress-tools").forEach((node) => node.remove());
+  // Paper shows none of these, and they are slow to carry.
+  body.querySelectorAll(".lc-formula > .lc-unseen, .lc-stage:has(> .lc-paper) > :not(.lc-paper)").forEach((node) => node.remove());
   body.querySelectorAll("div.cell").forEach((cell) => cell.children.length || cell.remove());
   body.querySelectorAll("details").forEach((node) => node.setAttribute("open", ""));
   body.querySelectorAll(".admonition.margin").forEach((node) => (node.className = "lc-aside"));
@@ -51,7 +53,8 @@ globalThis.joinPages = async (sources) => {
   globalThis.fitDisplays(0); // Paper cannot scroll.
 };
 
-globalThis.numberContents = (numbers) => {
+globalThis.leaveContents = (numbers) => {
+  document.querySelectorAll("article").forEach((node) => node.remove());
   for (const link of document.querySelectorAll(".lc-contents a")) {
     link.lastChild.textContent = numbers[link.getAttribute("href").slice(1)];
   }

@@ -31,8 +31,8 @@ def test_jupyterlab_shows_a_chapter_as_a_student_would_use_it(browser, tmp_path)
 
 
 def before_run_all(page):
-    equation = page.locator(".myst .katex-display", has_text="(6.1)")
-    mention = page.locator(".myst").get_by_role("link", name="(6.1)").last
+    equation = page.locator(".myst .katex-display", has_text="(6.3)")
+    mention = page.locator(".myst").get_by_role("link", name="(6.3)").last
     mention.wait_for()
     expect(equation).not_to_be_in_viewport()
     mention.click()

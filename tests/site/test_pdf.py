@@ -20,9 +20,10 @@ def test_the_pdf_holds_every_chapter_where_its_contents_say(tmp_path):
     # This parts the ligatures, such as ff and fi.
     pages = [normalize("NFKC", page) for page in printed_text(file)]
     squeezed = [re.sub(r"\s", "", page) for page in pages]
+    contents = normalize("NFKC", reader.pages[0].extract_text())
     for chapter in CHAPTERS:
         title = read(chapter).title
-        number = re.search(rf"^{re.escape(title)}\s*(\d+)$", pages[0], flags=re.M)
+        number = re.search(rf"^{re.escape(title)}\s*(\d+)$", contents, flags=re.M)
         assert number, title
         assert squeezed[int(number[1]) - 1].startswith(title.replace(" ", ""))
 
@@ -43,6 +44,7 @@ def test_the_pdf_holds_every_chapter_where_its_contents_say(tmp_path):
     assert len(entries) > 100
     for entry in entries:
         opening = re.sub(r"\s", "", normalize("NFKC", entry[0] + entry[1][:20]))
+        opening = opening.replace("'", "’")
         assert any(opening in page for page in squeezed), entry
 
     def titles(outline):

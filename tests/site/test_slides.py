@@ -13,7 +13,8 @@ pytestmark = pytest.mark.site
 OVERFLOWING = """() => Reveal.getSlides().flatMap((section, place) => {
     Reveal.slide(place);
     const slide = section.firstElementChild;
-    const parts = [...slide.querySelectorAll(":not(.lc-unseen *, svg, svg *)")];
+    // A formula is judged by its boxes, since it holds struts that are not drawn.
+    const parts = [...slide.querySelectorAll(":not(.lc-unseen *, .katex-base *)")];
     const spills = [null, ...slide.querySelectorAll("details")].some((choice) => {
         if (choice) choice.open = true;
         return parts.some((part) => {
