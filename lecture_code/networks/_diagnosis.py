@@ -41,7 +41,7 @@ def stalled(x: Matrix, y: Matrix, output: str, left: float) -> str | None:
     if cause := too_large(**arrays):
         return cause
     for name, array in arrays.items():
-        sample = array[:: 1 + len(array) // 2000]
+        sample = array[:: 1 + len(array) // 500]
         mean, spread = sample.mean(axis=0), sample.std(axis=0)
         # The output's bias takes up a shift of y, and its weights can be small.
         width = spread / np.maximum(1, np.abs(mean)) if name == "x" else 4 * spread
@@ -56,10 +56,13 @@ def stalled(x: Matrix, y: Matrix, output: str, left: float) -> str | None:
     return _NO_BETTER if left > 1.1 else None
 
 
-def warn(cause: str) -> None:
-    """Give the words of `too_large` or `stalled` as a warning of the right kind."""
-    kind = ConvergenceWarning if cause == _NO_BETTER else ConditioningWarning
-    _checks.warn(cause, kind)
+def warn(*causes: str | None) -> None:
+    """Give one warning, of the right kind, for the runs that had these causes."""
+    if scales := [cause for cause in causes if cause not in (None, _NO_BETTER)]:
+        _checks.warn(str(scales[0]), ConditioningWarning)
+    # Among several starts, some are expected to get stuck.
+    elif all(causes):
+        _checks.warn(_NO_BETTER, ConvergenceWarning)
 
 
 def _advice(name: str, found: str) -> str:
