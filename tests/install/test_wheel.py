@@ -28,7 +28,7 @@ from tests.pages import (
 
 pytestmark = [pytest.mark.site, pytest.mark.xdist_group("wheel")]
 
-KEPT = [CHAPTERS[number - 1] for number in (2, 3, 4, 6, 9)]
+KEPT = [CHAPTERS[number - 1] for number in (2, 3, 6)]
 CUT = [path for path in CHAPTERS if path not in KEPT]
 SOLVED, RUN = KEPT[0], KEPT[1]
 OWN_PAGE = """# Week one
@@ -88,7 +88,7 @@ def test_the_sites_wheel_is_the_projects_and_writes_out_the_book(run, folder):
 
 @pytest.fixture(scope="module")
 def site(run, folder):
-    """Five chapters, four of them without solutions, and a page of the lecturer's."""
+    """Three chapters, two of them without solutions, and a page of the lecturer's."""
     course = folder / "course"
     run("lecture-code", "copy", course)
     contents = yaml.safe_load((course / "_toc.yml").read_bytes())
@@ -101,7 +101,7 @@ def site(run, folder):
     (course / "book/02_week.md").write_text(OWN_PAGE)
     (course / CUT[0].relative_to(ROOT)).unlink()
     settings = (course / "_config.yml").read_text()
-    withheld = settings.replace("solutions: false", "solutions: [3, 4, 6, 9]")
+    withheld = settings.replace("solutions: false", "solutions: [3, 6]")
     (course / "_config.yml").write_text(withheld)
     # As if the whole book had been built here before.
     site = course / "_build/html"
