@@ -46,7 +46,9 @@ def test_every_frame_exists_and_is_described(path):
             assert all((file.parent / figure["url"] / f).is_file() for f, _ in frame)
     images = parsed(file).select("article img")
     assert all(len(image["alt"].split()) >= 4 for image in images)
-    assert sum((file.parent / i["src"]).stat().st_size for i in images) <= 1e6
+    # A frame that is also a figure's printed one is fetched once.
+    fetched = {file.parent / image["src"] for image in images}
+    assert sum(frame.stat().st_size for frame in fetched) <= 1e6
 
 
 def test_the_site_is_under_200_megabytes():
