@@ -42,8 +42,8 @@ ALLOWED = {
         {"_build", "_manuscript"},
         {
             *("bs4", "docutils", "jupyter_cache", "matplotlib", "myst_nb", "nbformat"),
-            *("playwright", "pybtex", "pypdf", "sphinx", "sphinx_exercise"),
-            *("sphinxcontrib", "traitlets", "jinja2", "math_core", "pygments"),
+            *("playwright", "PIL", "pypdf", "sphinx", "sphinx_exercise"),
+            *("traitlets", "jinja2", "math_core", "pygments"),
         },
     ),
 }
