@@ -17,7 +17,10 @@
   }
 
   function returnTo(found) {
-    const distance = blocks[found?.index] ? top(blocks[found.index]) - found.y : 0;
+    const block = blocks[found?.index];
+    if (!block) return;
+    globalThis.layOutNear(block);
+    const distance = top(block) - found.y;
     // Even a scroll by nothing would halt a reader's own.
     if (Math.abs(distance) >= 1) scrollBy(0, distance);
   }
@@ -28,6 +31,12 @@
     returnTo(before);
   };
 
+  // A step within the page keeps its place in the browser's history.
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a[href^='#']")) history.replaceState({ place: place() }, "");
+  }, true);
+  addEventListener("popstate", ({ state }) => requestAnimationFrame(() => returnTo(state?.place)));
+
   const visit = () => `place:${location.pathname}${location.hash}`;
   addEventListener("pagehide", () => {
     const open = folds.map((fold) => fold.hasAttribute("open"));
@@ -36,11 +45,8 @@
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const returning = arrival?.type !== "navigate";
   const left = returning && JSON.parse(remembered(visit(), undefined, "sessionStorage"));
-  if (returning) {
-    globalThis.layOutTo(left && (blocks[left.index] ?? blocks[0]));
-    // Earlier steps within this page were remembered as heights, perhaps far below.
-    addEventListener("popstate", () => globalThis.layOutTo());
-  }
+  // With no record, the browser's own return to a height needs the true heights.
+  if (returning && !left) globalThis.layOutAll();
   if (left) {
     folds.forEach((fold, i) => fold.toggleAttribute("open", Boolean(left.open[i])));
     returnTo(left);
@@ -55,7 +61,7 @@
 
   function follow() {
     const section = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
-    const below = links.findIndex((link) => top(section(link)) > innerHeight / 3);
+    const below = links.findIndex((link) => isDrawn(section(link)) && top(section(link)) > innerHeight / 3);
     const current = below < 0 ? links.at(-1) : links[below - 1];
     for (const link of links) link.ariaCurrent = link === current ? "location" : null;
     if (document.querySelector("h1.lc-chapter")) {
