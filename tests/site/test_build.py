@@ -121,9 +121,8 @@ def test_without_the_runtime_a_site_builds_and_says_how_to_run_exercises(
     )
     (tmp_path / "path").mkdir()
     (tmp_path / "path/deno.py").write_text("raise SystemExit('No registry here.')")
-    result = rebuild(
-        tmp_path, PYTHONPATH=str(tmp_path / "path"), LECTURE_CODE_PAGE="index"
-    )
+    path = os.pathsep.join([str(tmp_path / "path"), str(ROOT)])
+    result = rebuild(tmp_path, PYTHONPATH=path, LECTURE_CODE_PAGE="index")
     assert result.returncode == 0 and "No registry here." in result.stdout, (
         result.stderr
     )
