@@ -22,8 +22,6 @@ latex:
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
-bibtex_bibfiles: [book/references.bib]
-
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
@@ -36,8 +34,6 @@ sphinx:
     nb_merge_streams: true
     nb_render_markdown_format: myst
     myst_heading_anchors: 3
-    bibtex_reference_style: author_year
-    bibtex_default_style: plain
     default_role: literal
     add_module_names: false
     toc_object_entries: false

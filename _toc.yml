@@ -51,3 +51,4 @@ parts:
     chapters:
       - file: book/appendix/contributing
       - file: book/appendix/accuracy_and_speed
+      - file: book/appendix/changelog

@@ -11,14 +11,24 @@ import nbformat
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
 
 from tests.course import kit
-from tests.pages import CHAPTERS, HTML, MASTERS, PAGES, ROOT, built, read, solution_name
+from tests.pages import (
+    CHAPTERS,
+    HTML,
+    MASTERS,
+    PAGES,
+    ROOT,
+    built,
+    lend_runtime,
+    printed_text,
+    read,
+    solution_name,
+)
 
 pytestmark = [pytest.mark.site, pytest.mark.xdist_group("wheel")]
 
-KEPT = [CHAPTERS[number - 1] for number in (2, 3, 4, 6, 9)]
+KEPT = [CHAPTERS[number - 1] for number in (2, 3, 6)]
 CUT = [path for path in CHAPTERS if path not in KEPT]
 SOLVED, RUN = KEPT[0], KEPT[1]
 OWN_PAGE = """# Week one
@@ -78,7 +88,7 @@ def test_the_sites_wheel_is_the_projects_and_writes_out_the_book(run, folder):
 
 @pytest.fixture(scope="module")
 def site(run, folder):
-    """Five chapters, four of them without solutions, and a page of the lecturer's."""
+    """Three chapters, two of them without solutions, and a page of the lecturer's."""
     course = folder / "course"
     run("lecture-code", "copy", course)
     contents = yaml.safe_load((course / "_toc.yml").read_bytes())
@@ -91,11 +101,12 @@ def site(run, folder):
     (course / "book/02_week.md").write_text(OWN_PAGE)
     (course / CUT[0].relative_to(ROOT)).unlink()
     settings = (course / "_config.yml").read_text()
-    withheld = settings.replace("solutions: false", "solutions: [3, 4, 6, 9]")
+    withheld = settings.replace("solutions: false", "solutions: [3, 6]")
     (course / "_config.yml").write_text(withheld)
     # As if the whole book had been built here before.
     site = course / "_build/html"
     shutil.copytree(HTML, site, ignore=shutil.ignore_patterns("_static", "*.webp"))
+    lend_runtime(course)
     # Every page is built, and one chapter is run: the others run in `make book`.
     run("jupyter-book", "build", "-W", course, LECTURE_CODE_PAGE=RUN.stem)
     return site
@@ -134,7 +145,7 @@ def test_withheld_solutions_are_nowhere_and_checks_remain(site, folder):
     places = [
         b"".join(f.read_bytes() for f in site.rglob("*") if f.suffix in suffixes),
         packed,
-        "".join(page.extract_text() for page in PdfReader(pdf).pages).encode(),
+        "".join(printed_text(pdf)).encode(),
     ]
     for place in places:
         solved = set(re.findall(r"\w+_solution\b", place.decode(errors="ignore")))

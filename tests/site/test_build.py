@@ -33,7 +33,6 @@ def build(folder, height="a", caption="A line."):
     (folder / "book").mkdir()
     lend_runtime(folder)
     shutil.copy(ROOT / "_config.yml", folder)
-    shutil.copy(ROOT / "book/references.bib", folder / "book")
     (folder / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
     source = FIGURE.format(height=height, caption=caption)
     write_notebook(folder / "book/index.ipynb", source)
@@ -56,7 +55,7 @@ def test_a_sound_figure_builds_and_its_text_stays_text(tmp_path, visit):
     assert page.locator("math mtable").count() == 1
     assert page.locator(".lc-tag").inner_text() == "(1)"
     page.get_by_label("<i>a</i>", exact=True).press("End")
-    alt = page.locator(".lc-figure img").get_attribute("alt")
+    alt = page.locator(".lc-figure img").first.get_attribute("alt")
     assert alt == "A line </script><b>at</b> 3"
 
 
@@ -94,7 +93,6 @@ def test_a_build_runs_only_what_has_changed_and_is_never_stale(tmp_path):
     (tmp_path / "book").mkdir()
     lend_runtime(tmp_path)
     shutil.copy(ROOT / "_config.yml", tmp_path)
-    shutil.copy(ROOT / "book/references.bib", tmp_path / "book")
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/index\n")
     source = FIGURE.format(height="a", caption="A line.")
     write_notebook(tmp_path / "book/index.ipynb", source, "print(nb.MODEL)")
@@ -103,9 +101,7 @@ def test_a_build_runs_only_what_has_changed_and_is_never_stale(tmp_path):
     assert runs() == 0 and len(list(site.glob("_frames/book/index/*"))) == 3
     with (package / "notebook/_style.py").open("a") as style:
         style.write("MODEL = '#123456'")
-    (older := site / "_static/runtime/python/numpy-1.0-py3-none-any.whl").touch()
     assert runs() == 1 and "#123456" in (site / "book/index.html").read_text("utf-8")
-    assert not older.exists()
 
 
 def test_without_the_runtime_a_site_builds_and_says_how_to_run_exercises(
@@ -121,17 +117,17 @@ def test_without_the_runtime_a_site_builds_and_says_how_to_run_exercises(
     (tmp_path / "_config.yml").write_text(
         (ROOT / "_config.yml").read_text() + repository
     )
+    (older := tmp_path / "_build/html/_static/runtime/older").mkdir(parents=True)
     (tmp_path / "path").mkdir()
     (tmp_path / "path/deno.py").write_text("raise SystemExit('No registry here.')")
-    result = rebuild(
-        tmp_path, PYTHONPATH=str(tmp_path / "path"), LECTURE_CODE_PAGE="index"
-    )
+    path = os.pathsep.join([str(tmp_path / "path"), str(ROOT)])
+    result = rebuild(tmp_path, PYTHONPATH=path, LECTURE_CODE_PAGE="index")
     assert result.returncode == 0 and "No registry here." in result.stdout, (
         result.stderr
     )
 
     page = visit(tmp_path / "_build/html" / POLYNOMIALS)
-    assert page.locator(".lc-elsewhere").first.is_visible()
+    assert page.locator(".lc-elsewhere").first.is_visible() and not older.exists()
     assert page.get_by_role("button", name="Check", exact=True).count() == 0
     colab = page.get_by_role("link", name="Open in Colab").get_attribute("href")
     assert colab.endswith(
@@ -139,4 +135,4 @@ def test_without_the_runtime_a_site_builds_and_says_how_to_run_exercises(
     )
     notebook = nbformat.read(tmp_path / "_build/html/colab" / colab.split("/")[-1], 4)
     first = next(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    assert first.endswith("--no-deps git+https://github.com/owner/name@trunk")
+    assert "--find-links https://owner.github.io/name/colab/wheel.html" in first
