@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, islice, takewhile
@@ -35,6 +36,11 @@ def title_of(notebook: NotebookNode) -> str:
     return next((part.title for part in parts if part.kind == "section"), "")
 
 
+def _in_prose(source: str, cell: int) -> Iterator[Part]:
+    """Slides and quizzes take the words without the links that JupyterLab needs."""
+    return in_markdown(plain(source), cell)
+
+
 class Page:
     """A Markdown file is read as a notebook with one cell.
 
@@ -58,12 +64,12 @@ class Page:
     @cached_property
     def parts(self) -> list[Part]:
         """Everything on the page in order, each box followed by what it holds."""
-        readers = {"markdown": in_markdown, "code": in_code}
+        readers = {"markdown": _in_prose, "code": in_code}
         return [
             part
             for index, cell in enumerate(self.cells)
             if cell.cell_type in readers
-            for outer in readers[cell.cell_type](plain(cell.source), index)
+            for outer in readers[cell.cell_type](cell.source, index)
             for part in outer.walk()
         ]
 
