@@ -51,4 +51,3 @@ parts:
     chapters:
       - file: book/appendix/contributing
       - file: book/appendix/accuracy_and_speed
-      - file: book/appendix/changelog

@@ -150,6 +150,14 @@ def test_a_solution_is_folded_until_the_keyboard_opens_it(visit):
     expect(words).to_be_visible()
 
 
+def test_finding_words_in_the_page_opens_no_solution_and_no_reply(visit):
+    """A link to some words opens what holds them, just as Ctrl+F does."""
+    words = "text=do%20the%20work%20of%20our&text=just%20fixed%20numbers"
+    page = visit(f"{LINES.as_uri()}#:~:{words}&text=Better%20features%20for")
+    expect(page.locator("#polynomial-seasons")).to_be_in_viewport()
+    assert page.locator(":is(.solution, .lc-choice)[open]").count() == 0
+
+
 def test_a_click_on_its_title_opens_a_solution(visit):
     solution = visit(LINES).locator(".solution", has_text="far_solution")
     solution.locator(".admonition-title").first.click(position={"x": 200, "y": 15})
