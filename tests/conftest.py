@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile
 
-from tests.pages import ROOT
+from tests.pages import ROOT, read
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -21,7 +21,7 @@ settings.load_profile("book")
 WATCH = """import sys as _sys
 _sys.path.append({root!r})
 from tests.notebooks.rerun import Watch as _Watch
-_watch = _Watch(get_ipython(), {path!r})"""
+_watch = _Watch(get_ipython(), {figures!r})"""
 CHECK = "_watch.check_that_every_figure_owns_its_data()"
 
 
@@ -41,8 +41,9 @@ def pytest_collection_modifyitems(items):
         (parent, [*group]) for parent, group in groupby(items, lambda i: i.parent)
     ]
     for parent, group in groups:
-        if isinstance(parent, IPyNbFile):
-            watch = WATCH.format(root=str(ROOT), path=str(parent.path))
+        if isinstance(parent, IPyNbFile) and (page := read(parent.path)).of("figure"):
+            figures = {part.name: page.code[part.cell] for part in page.of("figure")}
+            watch = WATCH.format(root=str(ROOT), figures=figures)
             group.insert(0, cell(parent, "Watch the figures", watch))
             group.append(cell(parent, "Every figure owns its data", CHECK))
     items[:] = [item for _, group in groups for item in group]

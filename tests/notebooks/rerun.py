@@ -4,12 +4,10 @@ This runs in the kernel that nbval starts for a notebook, before and after its c
 """
 
 from collections import defaultdict
-from pathlib import Path
 
 from IPython.display import display
 from ipywidgets import VBox
 
-from lecture_code._manuscript import Page
 from tests.notebooks.running import displayed, run
 
 
@@ -32,8 +30,8 @@ def moved(shown):
 class Watch:
     """Notes what each cell displays."""
 
-    def __init__(self, shell, path):
-        self.shell, self.page, self.first = shell, Page(Path(path)), defaultdict(list)
+    def __init__(self, shell, figures):
+        self.shell, self.figures, self.first = shell, figures, defaultdict(list)
         self.watching = displayed(also=display)
         self.shown = self.watching.__enter__()
         shell.events.register("post_run_cell", self.note)
@@ -43,8 +41,7 @@ class Watch:
         self.shown.clear()
 
     def check_that_every_figure_owns_its_data(self):
-        names, expected = self.shell.user_ns, {}
-        figures = {f.name: self.page.code[f.cell] for f in self.page.of("figure")}
+        names, figures, expected = self.shell.user_ns, self.figures, {}
         for name, source in reversed(figures.items()):
             with displayed() as again:
                 run(source, names)

@@ -1,5 +1,7 @@
 """The table reader, in the page's own Python."""
 
+import pytest
+
 from tests.site.visits import POLYNOMIALS, Cell
 
 CODE = r"""
@@ -12,6 +14,8 @@ with open("mine.csv", "wb") as file:
 print(datasets.read_table("mine.csv", None, "y").x.tolist())
 print([column.how for column in datasets.describe_table("mine.csv")][:2])
 """
+
+pytestmark = pytest.mark.site
 
 
 def test_a_table_is_read_and_its_libraries_are_fetched_only_then(visit, served):
