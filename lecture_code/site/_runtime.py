@@ -44,7 +44,9 @@ def runtime(app: Sphinx) -> Path | None:
     pins = digest([*(PINS / name for name in _PINNED), Path(__file__)])
     folder = Path(app.outdir).parent / ".runtime" / pins
     if not folder.is_dir():
-        shutil.rmtree(folder.parent, ignore_errors=True)
+        # Sphinx would leave the site's copy of an earlier runtime beside the new one.
+        for stale in (folder.parent, Path(app.outdir, "_static/runtime")):
+            shutil.rmtree(stale, ignore_errors=True)
         folder.parent.mkdir(parents=True)
         try:
             with tempfile.TemporaryDirectory(dir=folder.parent) as work:

@@ -86,12 +86,15 @@ def test_a_copied_book_builds_with_its_own_settings(release, tmp_path):
     lend_runtime(tmp_path)
     script = "from jupyter_book.cli.main import main; main()"
     result = subprocess.run(
-        [sys.executable, "-c", script, "build", "-W", tmp_path],
+        [sys.executable, "-c", script, "build", tmp_path],
         env=os.environ | {"LECTURE_CODE_PAGE": "index"},
         capture_output=True,
         text=True,
     )
     assert result.returncode == 0, result.stderr
+    # The changelog lists this break: citations need today's bibliography.
+    warned = [line for line in result.stderr.splitlines() if "WARNING" in line]
+    assert [w for w in warned if "doc 'book/appendix/bibliography'" not in w] == []
     (page,) = tmp_path.glob("_build/html/book/*/06_*.html")
     for anchor in ("equation-slope", "polynomial-far"):
         assert f'id="{anchor}"' in page.read_text("utf-8")

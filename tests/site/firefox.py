@@ -37,7 +37,8 @@ class FirefoxTab(Tab):
     def errors(self):
         """Those since the last time that this was asked."""
         heard, self.heard = self.heard, []
-        return heard
+        # This status, NS_BINDING_ABORTED, says only that we left while a font loaded.
+        return [error for error in heard if "status=2152398850" not in error]
 
     def open(self, url, width=1280):
         self.do("navigate", url="about:blank", wait="complete")
