@@ -63,6 +63,16 @@ AS_HEARD = """() => {
         code.replaceChildren(code.textContent);
     }
 }"""
+# A caption may wrap anew when its fonts arrive, and they are fetched only for a layout.
+SETTLE = """async () => {
+    layOutAll();
+    do {
+        document.body.offsetHeight;
+        await document.fonts.ready;
+        await new Promise(requestAnimationFrame);
+        await new Promise(requestAnimationFrame);
+    } while (document.fonts.status !== "loaded");
+}"""
 FITS = "() => document.documentElement.scrollWidth <= innerWidth"
 COLOURS = ["color-contrast", "link-in-text-block"]
 NARROWEST = 320
@@ -94,6 +104,7 @@ def each(page, selector, function):
 
 
 def every_control_changes_its_figure(page, path):
+    page.evaluate(SETTLE)
     figures = each(page, ".lc-figure:has(input)", MOVE_EVERY_CONTROL)
     assert len(figures) == sum(bool(part.options) for part in read(path).of("figure"))
     for figure in figures:
