@@ -14,7 +14,7 @@ from pathlib import Path
 
 LIBRARIES = ("numpy", "scipy", "matplotlib", "scikit-learn")
 """What a handout promises that a submission may import, beside this package."""
-_SUPPORT = ("beautifulsoup4", "cloudpickle", "ipython", "ipywidgets", "tqdm")
+_SUPPORT = ("cloudpickle", "ftfy", "ipython", "ipywidgets", "tqdm")
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SCRATCH_BYTES = 100_000_000
 _WORK, _CODE = "/sandbox/work", "/sandbox/code"
