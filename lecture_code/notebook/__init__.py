@@ -1,8 +1,7 @@
 """What the chapters use to draw, to show source code and to check exercises.
 
-Importing this package applies the book's plot style to matplotlib. Where there is no
-matplotlib, as in a browser, it offers `Exercise`, `Verdict`, `cached`,
-`check_example`, `claims` and `sealed` alone.
+Importing this package applies the book's plot style to matplotlib. In the page it lacks
+what needs Jupyter or the whole of matplotlib, such as `sliders` and `plot_network`.
 """
 
 from lecture_code.notebook._claims import claims
@@ -11,16 +10,13 @@ from lecture_code.notebook._exercises import Exercise, check_example, sealed
 from lecture_code.notebook._reports import Verdict
 
 try:
+    # isort: split
+    # The page gets no further.
     from lecture_code.notebook._columns import column_panel
+    from lecture_code.notebook._hands import Hand, Pad, Points
+    from lecture_code.notebook._live import Button, Choice, Range, live
     from lecture_code.notebook._network import plot_network
-    from lecture_code.notebook._plots import (
-        plot_boundary,
-        plot_classes,
-        plot_images,
-        plot_statistics,
-    )
-    from lecture_code.notebook._sliders import Slider, show, sliders
-    from lecture_code.notebook._style import (
+    from lecture_code.notebook._palette import (
         DATA,
         HELD_OUT,
         MODEL,
@@ -28,10 +24,17 @@ try:
         NEGATIVE,
         POSITIVE,
         RIVAL,
+        SIGNED,
         TRUTH,
-        diagram,
-        panel,
     )
+    from lecture_code.notebook._plots import (
+        plot_boundary,
+        plot_classes,
+        plot_images,
+        plot_statistics,
+    )
+    from lecture_code.notebook._sliders import Slider, show, sliders
+    from lecture_code.notebook._style import diagram, panel
     from lecture_code.notebook._text import expect_warning, source, table
 except ImportError as error:
     _cause = error
@@ -48,8 +51,15 @@ __all__ = [
     "NEGATIVE",
     "POSITIVE",
     "RIVAL",
+    "SIGNED",
     "TRUTH",
+    "Button",
+    "Choice",
     "Exercise",
+    "Hand",
+    "Pad",
+    "Points",
+    "Range",
     "Slider",
     "Verdict",
     "cached",
@@ -58,6 +68,7 @@ __all__ = [
     "column_panel",
     "diagram",
     "expect_warning",
+    "live",
     "panel",
     "plot_boundary",
     "plot_classes",

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_code.notebook._style import DATA, panel
+from lecture_code.notebook._palette import DATA
+from lecture_code.notebook._style import panel
 
 _MAX_POINTS = 2000
 

@@ -38,10 +38,10 @@ def render(draw: Draw, setting: Mapping[str, object], *, strict: bool) -> list[P
             f"The drawing function returned {panels!r}; it must return a dict from "
             "each panel to a sentence that describes it, as in {ax: 'A rising line.'}."
         )
-    return [_picture(ax, alt, strict) for ax, alt in panels.items()]
+    return [picture(ax, alt, strict=strict) for ax, alt in panels.items()]
 
 
-def _picture(ax: Axes, alt: str, strict: bool) -> Picture:
+def picture(ax: Axes, alt: str, *, strict: bool) -> Picture:
     if strict:
         ax.figure.figure.set_dpi(_SITE_DPI)
     canvas = FigureCanvasAgg(ax.figure.figure)

@@ -9,7 +9,7 @@ from matplotlib.patches import FancyArrowPatch
 from numpy.typing import ArrayLike
 
 from lecture_code._types import Matrix
-from lecture_code.notebook._style import DATA, MUTED, NEGATIVE, POSITIVE, SIGNED
+from lecture_code.notebook._palette import DATA, MUTED, NEGATIVE, POSITIVE, SIGNED
 
 
 def plot_network(

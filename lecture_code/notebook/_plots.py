@@ -7,7 +7,15 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lecture_code._types import Matrix
-from lecture_code.notebook._style import DATA, MODEL, MUTED, NEGATIVE, POSITIVE, SIGNED
+from lecture_code.notebook._palette import (
+    DATA,
+    INK,
+    MODEL,
+    MUTED,
+    NEGATIVE,
+    POSITIVE,
+    SIGNED,
+)
 
 
 def plot_statistics(
@@ -57,15 +65,19 @@ def plot_classes(
 
 
 def plot_boundary(
-    ax: Axes, score: Callable[[Matrix], ArrayLike], *, scale: float = 1.0
+    ax: Axes,
+    score: Callable[[Matrix], ArrayLike],
+    *,
+    scale: float = 1.0,
+    grid: int = 80,
 ) -> None:
     """Shade the axes by `score(points)`, and draw the curve where it is zero.
 
-    `points` has shape (M, 2) and covers the present limits. The shading is full at
-    plus or minus `scale`. For a probability p, let the score be 2 p - 1.
+    `points` has shape (M, 2) and covers the present limits, `grid` to a side. The
+    shading is full at plus or minus `scale`. For a probability p, the score is 2 p - 1.
     """
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    u, v = np.meshgrid(np.linspace(left, right, 80), np.linspace(bottom, top, 80))
+    u, v = np.meshgrid(np.linspace(left, right, grid), np.linspace(bottom, top, grid))
     values = np.reshape(score(np.column_stack([u.ravel(), v.ravel()])), u.shape)
     ax.imshow(
         SIGNED(0.5 + 0.07 * np.clip(values / scale, -1, 1)),
@@ -102,14 +114,13 @@ def plot_images(
         sheet[r * tall + 1 : (r + 1) * tall, c * wide + 1 : (c + 1) * wide] = tile
     dx, dy = 0.5 + 0.5 / wide, 0.5 + 0.5 / tall
     extent = (-dx, columns - 1 + dx, rows - 1 + dy, -dy)
-    image = ax.imshow(
+    ax.imshow(
         sheet,
-        cmap=SIGNED if signed else "gray_r",
+        cmap=(SIGNED if signed else INK).with_extremes(bad="#c9d3dc"),
         vmin=-limit if signed else 0,
         vmax=limit,
         extent=extent,
         aspect=tall / wide,
         interpolation="nearest",
     )
-    image.set_cmap(image.get_cmap().with_extremes(bad="#c9d3dc"))
     ax.set(xlim=extent[:2], ylim=extent[2:])

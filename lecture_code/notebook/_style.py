@@ -1,82 +1,22 @@
-"""The book's one plot style, and the panels that every figure is made of.
+"""The panels that every figure is made of.
 
 A figure is a row of separate images, each as wide as a phone, so that the page can
 set them side by side or stack them without shrinking their text. Margins are fixed,
 so nothing shifts while a slider moves.
 """
 
-from pathlib import Path
 from typing import Literal
 
-import matplotlib as mpl
-import numpy as np
+import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
-from matplotlib.ticker import FuncFormatter, NullLocator
 
-# Hues of the Okabe-Ito palette, darkened so that they also serve for text on white.
-DATA = "#333333"
-"""Training data, and anything measured on them."""
-MODEL = "#c84e00"
-"""The fitted model."""
-TRUTH = "#00805d"
-"""The truth: the curve behind simulated data, or an exact answer."""
-HELD_OUT = "#b04a8c"
-"""Held-out data, and anything measured on them."""
-RIVAL = "#0068a5"
-"""A second model or method, set against the first."""
-POSITIVE = "#d98c00"
-"""The class +1, and positive weights."""
-NEGATIVE = "#3c9bd6"
-"""The class -1, and negative weights."""
-MUTED = "#767676"
-"""Guides, contours and remarks."""
-SIGNED = LinearSegmentedColormap.from_list(
-    "signed", ["#0a4f7d", NEGATIVE, "white", POSITIVE, "#7a4a00"]
-)
-"""A colour map from negative through white to positive."""
+# There a stand-in answers to matplotlib's name, and the page has its own ticks.
+IN_PAGE = matplotlib.__name__ != "matplotlib"
+if not IN_PAGE:
+    from lecture_code.notebook._look import set_ticks
 
 _WIDTH = 3.7
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-# The typeface of the site's captions, cut down to Latin, Greek and common symbols.
-for _file in Path(__file__).with_name("fonts").glob("*.otf"):
-    fontManager.addfont(_file)
-
-mpl.rcParams.update(
-    {
-        "axes.edgecolor": MUTED,
-        "axes.formatter.useoffset": False,
-        "axes.labelcolor": DATA,
-        "axes.linewidth": 0.6,
-        "axes.prop_cycle": f"cycler(color={[MODEL, RIVAL, TRUTH, HELD_OUT, DATA]})",
-        "axes.spines.right": False,
-        "axes.spines.top": False,
-        "axes.titlelocation": "left",
-        "axes.titlesize": 10,
-        "font.family": ["Inter", "DejaVu Sans"],
-        "font.size": 9.5,
-        "image.cmap": "gray_r",
-        "legend.fontsize": 9,
-        "legend.frameon": False,
-        "legend.handlelength": 1.6,
-        "lines.linewidth": 1.8,
-        "lines.markersize": 4,
-        "text.color": "#222222",
-        "xtick.color": MUTED,
-        "xtick.labelcolor": "#555555",
-        "xtick.labelsize": 9,
-        "xtick.major.size": 2.5,
-        "xtick.major.width": 0.6,
-        "ytick.color": MUTED,
-        "ytick.labelcolor": "#555555",
-        "ytick.labelsize": 9,
-        "ytick.major.size": 2.5,
-        "ytick.major.width": 0.6,
-    }
-)
 
 
 def panel(
@@ -97,12 +37,9 @@ def panel(
     """
     ax = _axes(height, left, right=0.17, bottom=0.5, top=0.32, title=title)
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
-    for name in log:
-        ax.set(**{f"{name}scale": "log"})
-        # The stock labels go through the mathematics parser, which is slow.
-        getattr(ax, f"{name}axis").set_major_formatter(FuncFormatter(_power_of_ten))
-        getattr(ax, f"{name}axis").set_minor_locator(NullLocator())
+    ax.set(**{f"{name}scale": "log" for name in log})
+    if not IN_PAGE:
+        set_ticks(ax, log)
     if xlim is not None:
         ax.set_xlim(xlim)
     if ylim is not None:
@@ -128,10 +65,3 @@ def _axes(
     # A stated y spares matplotlib from measuring every label to place the title.
     ax.set_title(title, y=1.0)
     return ax
-
-
-def _power_of_ten(value: float, _position: int) -> str:
-    exponent = np.log10(value)
-    if -2 <= exponent <= 3 or abs(exponent - round(exponent)) > 1e-9:
-        return f"{value:g}"
-    return "10" + str(round(exponent)).translate(_SUPERSCRIPTS)

@@ -25,11 +25,21 @@ from lecture_code.site import (
     _theme,
 )
 from lecture_code.site._runtime import runtime
-from lecture_code.site._source import manuscript
+from lecture_code.site._source import PACKAGE, manuscript
 
 __all__ = ["setup"]
 
-_SHEETS = ("frame", "book", "code", "figures", "mathematics", "lesson", "path", "cells")
+_SHEETS = (
+    "frame",
+    "book",
+    "code",
+    "figures",
+    "mathematics",
+    "lesson",
+    "path",
+    "cells",
+    "live",
+)
 _SCRIPTS = (
     "sliders",
     "enlarge",
@@ -42,6 +52,7 @@ _SCRIPTS = (
     "keeping",
     "python",
     "cells",
+    "hands",
     "progress",
 )
 
@@ -81,6 +92,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 def _prepare(app: Sphinx, config: Config) -> None:
     static = Path(__file__).with_name("static")
     config.html_static_path.append(str(static))
+    # JupyterLab's live figures use these too.
+    config.html_static_path += map(str, (PACKAGE / "notebook").glob("live.*"))
     if fetched := runtime(app):
         config.html_static_path.append(str(fetched))
         app.add_css_file("font.css")

@@ -14,6 +14,7 @@ import nbformat
 from sphinx.application import Sphinx
 
 from lecture_code._manuscript import Page, with_links_to
+from lecture_code.site._colours import colours
 from lecture_code.site._html import render
 from lecture_code.site._runtime import PINS, runtime
 from lecture_code.site._source import PACKAGE, files, library, manuscript
@@ -41,7 +42,9 @@ def _write_for_browser(folder: Path) -> None:
     """The code in one archive, and each data set apart, to be fetched if it is used."""
     data = [f"lecture_code/{w.name}" for w in folder.glob("lecture_code/*.whl")]
     with ZipFile(folder / "lecture_code.zip", "w", ZIP_DEFLATED) as archive:
-        archive.write(PINS / "runner.py", "runner.py")
+        for file in PINS.glob("*.py"):
+            archive.write(file, file.name)
+        archive.writestr("colours.json", json.dumps(colours()))
         for file in library():
             name = file.relative_to(PACKAGE.parent).as_posix()
             if file.suffix == ".py":
@@ -116,7 +119,7 @@ def _write_for_colab(app: Sphinx, site: str, folder: Path) -> None:
     (folder / "wheel.html").write_text(render("colab.html", wheel=WHEEL), "utf-8")
     install = (
         "# Colab has the other libraries, and needs its own versions of them.\n"
-        "%pip install --quiet --no-deps ftfy\n"
+        "%pip install --quiet --no-deps anywidget ftfy psygnal\n"
         "%pip install --quiet --no-deps --no-index "
         f"--find-links {site}colab/wheel.html lecture-code"
     )

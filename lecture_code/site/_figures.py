@@ -134,7 +134,9 @@ def for_slide(shown: Tag, slide: int, words: Sequence[str]) -> str:
         raise LookupError(f"A slide of {figure['name']} has the same stage twice.")
     # Every deck is one folder down.
     figure |= {"stages": stages, "url": "../" + figure["url"].lstrip("./")}
-    return _opening(figure, f"{figure['name']}-{slide}") + "</figure>"
+    opening_tags = _opening(figure, f"{figure['name']}-{slide}").removesuffix("</div>")
+    live = "".join(map(str, shown.select(".lc-hands-job")))
+    return f"{opening_tags}{live}</div></figure>"
 
 
 def _moves(figure: dict[str, Any], words: Sequence[str]) -> Iterator[tuple[int, int]]:

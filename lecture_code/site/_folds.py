@@ -5,6 +5,7 @@ from bs4 import BeautifulSoup
 _LABELS = {
     "tag_setup": "The imports",
     "tag_figure": "The figure’s code",
+    "tag_live": "The live figure’s code",
     "tag_claims": "The checks on these claims",
 }
 

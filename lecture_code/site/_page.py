@@ -31,6 +31,7 @@ def finish(
     body, contents = soup(context["body"]), soup(context.get("toc", ""))
     for comment in body.find_all(string=lambda text: isinstance(text, Comment)):
         comment.extract()
+    _cells.make_live(app, page, body)
     _slides.write_deck(app, docname, page, body)
     _questions.mark_choices(page, body)
     _cells.make_runnable(app, docname, page, body)

@@ -1,4 +1,4 @@
-"""Fetch what the pages borrow: Python, the editor, reveal.js, search, KaTeX, fonts.
+"""Fetch what the pages borrow: Python, an editor, charts, slides, search, fonts.
 
 `runtime/` pins each by version and hash. A site built without them can still be read.
 """
@@ -15,7 +15,14 @@ from sphinx.application import Sphinx
 from lecture_code.site._source import digest
 
 PINS = Path(__file__).with_name("runtime")
-_PINNED = ("package.json", "deno.lock", "editor.js", "numpy.txt", "tables.txt")
+_PINNED = (
+    "package.json",
+    "deno.lock",
+    "editor.js",
+    "charts.js",
+    "numpy.txt",
+    "tables.txt",
+)
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _FONTS = (
     "katex/dist/fonts/*.woff2",
@@ -82,8 +89,9 @@ def _fetch(work: Path, target: Path) -> None:
     for pattern in _FONTS:
         for font in work.glob(f"node_modules/{pattern}"):
             shutil.copy(font, target / "fonts")
-    bundle = ("--platform=browser", "--format=iife", "--minify")
-    module("deno", "bundle", *bundle, "--output", target / "editor.js", "editor.js")
+    for name, form in [("editor.js", "iife"), ("charts.js", "esm")]:
+        bundle = ("--platform=browser", f"--format={form}", "--minify")
+        module("deno", "bundle", *bundle, "--output", target / name, name)
     wheel = ("--no-deps", "--only-binary=:all:", "--require-hashes", *_BROWSER)
     module("pip", "download", *wheel, "-r", "numpy.txt", "--dest", target / "python")
     lazy = target / "python/lecture_code"

@@ -1,4 +1,5 @@
 """Runs a reader's cell in the browser's Python. `worker.js` loads this file."""
+# ruff: noqa: E402
 
 import ast
 import json
@@ -7,16 +8,26 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import cache
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from zipimport import zipimporter
 
+from needs import needed, statements
+
+from lecture_code import _sketch
+from lecture_code._sketch import pyplot
+
+# Before the notebook's tools look for matplotlib.
+_sketch.install(json.loads(Path(__file__).with_name("colours.json").read_bytes()))
+
 from lecture_code.notebook import Exercise
+from lecture_code.notebook._live import Session
 from lecture_code.notebook._printing import limited_printing
 from lecture_code.notebook._reports import trail
 
-MAX_PRINTED = 20_000
+MAX_PRINTED, MAX_PLOTS = 20_000, 30
 OWN = "your code"
 # No reader can bind this name.
 CHECK = "<check>"
@@ -45,30 +56,91 @@ def fetch_when_opened(files: list[str], fetch: Callable[[str], str]) -> None:
     sys.meta_path.append(SimpleNamespace(find_spec=find_spec))
 
 
-# The names that the last cell left, under the sources of it and of the cells before it.
-_left: dict[tuple[str, ...], dict[str, Any]] = {}
+# The cells that were last run, in order, and the names that they left.
+_left: tuple[list[str], dict[str, Any]] = ([], {})
+# Each live figure that has started, with the cells that its functions came from.
+_live: dict[str, tuple[Session, object]] = {}
 
 
-def run(request: str, show: Callable[[str], object]) -> str:
-    """Run a cell as if after a fresh run of those that it needs. It speaks JSON."""
-    job = json.loads(request)
-    sources = tuple(cell["source"] for cell in job["before"])
-    # A reader who goes down the page need not wait for the same training twice.
-    earlier = _left.get(sources)
-    _left.clear()
-    names = earlier or {"__name__": "__main__"}
+def run(request: str, tell: Callable[[str, str], object]) -> str:
+    """Do one job. It speaks JSON, and calls `tell` with each kind of news on the way."""
+    job, names = json.loads(request), {"__name__": "__main__"}
+    plots = count(1)
+
+    def output(kind: str, value: object) -> None:
+        if (number := next(plots)) <= MAX_PLOTS:
+            tell("shown", json.dumps({"kind": kind, "value": value}))
+        elif number == MAX_PLOTS + 1:
+            print(f"Only the first {MAX_PLOTS} plots are shown.")
+
     try:
+        pyplot.output = lambda *_: None
         with limited_printing(0, lambda _: None):
-            for cell in [] if earlier else job["before"]:
-                _execute(_parse(cell["source"], cell["name"]), cell["name"], names)
-        with limited_printing(MAX_PRINTED, show):
+            if "events" in job:
+                return json.dumps(_session(job, names).handle(job["events"]))
+            own = statements(job["source"], job["name"]) if "check" not in job else []
+            if own and all(statement.defines for statement in own):
+                # Nothing is called, so nothing need be trained first.
+                _define(job, names)
+                return json.dumps({"status": "ran", "message": ""})
+            names = _left[1]
+            _catch_up(job["before"], tell)
+        pyplot.close("all")
+        pyplot.output = output
+        with limited_printing(MAX_PRINTED, lambda text: tell("printed", text)):
             status, message = (_check if "checker" in job else _run)(job, names)
-        _left[*sources, job["source"]] = names
+            pyplot.show()
+        _left[0][:] = [*(cell["source"] for cell in job["before"]), job["source"]]
     except ConnectionError as error:
         status, message = "failed", str(error)
     except BaseException as error:
         status, message = "error", _report(error, names)
     return json.dumps({"status": status, "message": message[:MAX_PRINTED]})
+
+
+def _catch_up(cells: list[dict[str, str]], tell: Callable[[str, str], object]) -> None:
+    """A reader who goes down the page need not wait for the same training twice."""
+    (ran, names), sources = _left, [cell["source"] for cell in cells]
+    start = len(ran) if sources[: len(ran)] == ran else 0
+    # Until the job has ended well, the names are in no known state.
+    ran.clear()
+    if not start:
+        names.clear()
+        names["__name__"] = "__main__"
+    for cell in cells[start:]:
+        tell("stage", cell["name"])
+        _execute(_parse(cell["source"], cell["name"]), cell["name"], names)
+    tell("stage", "")
+
+
+def _define(
+    job: dict[str, Any], names: dict[str, Any], *, usable: bool = False
+) -> None:
+    """Run a cell of definitions. If they are to be usable, so is all that they read."""
+    cells = [*job["before"], job]
+    for cell in cells:
+        _remember(cell["source"], cell["name"])
+    *earlier, own = (statements(cell["source"], cell["name"]) for cell in cells)
+    wanted = {name for s in own for name in (s.reads if usable else s.code.co_names)}
+    before = [statement for cell in earlier for statement in cell]
+    wanted -= set() if usable else {name for s in own for name in s.binds}
+    for statement in [*needed(before, wanted), *own]:
+        exec(statement.code, names)
+
+
+def _session(job: dict[str, Any], names: dict[str, Any]) -> Session:
+    """After an edit the reader's points and settings stay, and the model starts again."""
+    session, before = _live.get(job["name"], (None, None))
+    if session is None or before != job["before"]:
+        _define(job, names, usable=True)
+        kind = names[job["class"]]
+        session = session or Session(kind, lambda ax, alt: ax.scene() | {"alt": alt})
+        if session.figure is not None:
+            session.figure.__class__ = kind
+            job["events"].insert(0, {"name": "reset"})
+        session.kind = kind
+        _live[job["name"]] = session, job["before"]
+    return session
 
 
 def _run(job: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
@@ -103,8 +175,13 @@ def _exercise(source: str, name: str) -> Exercise:
     return names[name]
 
 
-def _parse(source: str, name: str) -> ast.Module:
+def _remember(source: str, name: str) -> None:
+    """Let a traceback quote this cell."""
     linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+
+
+def _parse(source: str, name: str) -> ast.Module:
+    _remember(source, name)
     return ast.parse(source, name)
 
 

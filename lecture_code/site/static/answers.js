@@ -46,6 +46,8 @@ globalThis.answers = (() => {
       unsaved.set(key, record);
       const cause = error.name === "QuotaExceededError" ? "The browser's storage is full" : "The browser refuses storage";
       throw new Error(`${cause}, so new work is not being kept.`);
+    } finally {
+      dispatchEvent(new Event(`lc-answer ${key}`));
     }
   }
 
@@ -119,8 +121,9 @@ globalThis.answers = (() => {
     return { count: work.length, clashes: clashes.map(({ key, mine }) => ({ key, replaced: get(key).code !== mine.code })) };
   }
 
-  // Calls `listener` when another tab changes this record, or may have while the page slept.
+  // Calls `listener` when this record changes, in any tab, or may have while the page slept.
   function watch(key, listener) {
+    addEventListener(`lc-answer ${key}`, listener);
     addEventListener("storage", (event) => event.key === prefix + key && listener());
     addEventListener("pageshow", (event) => event.persisted && listener());
   }

@@ -2,15 +2,14 @@
 "use strict";
 
 (() => {
-  const { answers, keeping, python } = globalThis;
+  const { answers, keeping } = globalThis, python = globalThis.startPython();
   const { element } = keeping;
-  const FROM_DISK = "A page opened from a disk cannot start Python. Serve the site, with “make serve” or " +
-    "“python -m http.server” in its folder, or run the chapter as a notebook.";
   const scratch = [];
+  const folder = new URL(`${document.documentElement.dataset.content_root}_static/`, location.href);
   let fetching;
 
   function fetchEditor() {
-    const src = `${document.documentElement.dataset.content_root}_static/runtime/editor.js`;
+    const src = `${folder}runtime/editor.js`;
     return fetching ??= new Promise((onload, onerror) =>
       document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }))
     );
@@ -22,9 +21,10 @@
     const [run, stop, reset] = [job.checker ? "Check" : "Run", "Stop", "Reset"].map((word) => element("button", "", word));
     const [bar, notice] = [element("div", "lc-buttons"), element("p", "lc-notice")];
     const [printed, verdict] = [element("pre", "lc-printed"), element("p", "lc-verdict")];
+    const [shown, clock] = [element("div", "lc-shown"), Object.assign(element("span", ""), { ariaHidden: "true" })];
     const original = element("p", "lc-original", "In the book, with its own code:");
     const earlier = keeping.earlierVersions(job.key, (code) => (replace(code), run.focus()));
-    let source = job.source, editor, result, busy = false;
+    let source = job.source, editor, result, busy = false, clearing = [];
 
     const before = () => job.before ?? above.map(({ current }) => current());
     // A result belongs to the code that gave it, and shows only while that code stands.
@@ -51,7 +51,7 @@
       cell.setAttribute("aria-busy", String(busy));
       // Stop keeps its place and its tab stop, so that a late press lands on nothing else.
       stop.setAttribute("aria-disabled", String(!busy));
-      printed.hidden = !fresh;
+      printed.hidden = shown.hidden = !fresh;
       original.hidden = !fresh && source === job.source && !above.some(({ edited }) => edited());
       earlier.refresh();
       if (busy) return;
@@ -73,8 +73,9 @@
 
     function changed(text) {
       if (text === source) return;
-      storing(() => answers.write(job.key, own(text), source));
+      const typedOver = source;
       source = text;
+      storing(() => answers.write(job.key, own(text), typedOver));
       drawAll();
       keeping.offerExport(cell);
     }
@@ -85,22 +86,31 @@
     }
 
     async function start() {
-      if (location.protocol === "file:") return say("not run", FROM_DISK);
+      if (location.protocol === "file:") return say("not run", python.FROM_DISK);
       if (busy) return;
       const sent = source;
       if (own(sent) !== undefined) keeping.persist();
       [busy, result, printed.textContent] = [true, { inputs: inputs() }, ""];
+      clearing.splice(0).forEach((clear) => clear());
+      shown.replaceChildren();
       draw();
       say("starting");
+      const began = Date.now(), ticking = setInterval(() => (clock.textContent = ` ${Math.round((Date.now() - began) / 1000)} s`), 1000);
+      let drawing = Promise.resolve();
+      clock.textContent = "";
       const { status, message } = await python.run({ ...job, before: before(), source: sent }, {
         progress: (share) => {
           const bar = Object.assign(document.createElement("progress"), { value: share, ariaLabel: "Download" });
           if (verdict.dataset.status === "loading") verdict.querySelector("progress").value = share;
           else say("loading", "Python, about 19 MB, on first use only. "), verdict.append(bar);
         },
-        running: () => say("running"),
+        running: () => (say("running"), verdict.append(clock)),
+        stage: (name) => (say("running", name && `First, ${name}.`), verdict.append(clock)),
         printed: (text) => printed.append(text),
-      });
+        shown: (text) => (drawing = drawing.then(() => import(`${folder}plots.js`)).then(({ plot }) => void clearing.push(plot(shown, JSON.parse(text).value)))),
+      }, job.checker ? 60 : 360);
+      await drawing.catch((error) => shown.append(`A plot could not be drawn. ${error.message}`));
+      clearInterval(ticking);
       [busy, result] = [false, { ...result, status, message }];
       if (["right", "wrong"].includes(status)) storing(() => answers.mark(job.key, sent, status === "right"));
       draw();
@@ -117,7 +127,7 @@
     const input = cell.querySelector(".cell_input");
     // Sphinx would take "/" to mean search, and the arrows to turn the page.
     input.addEventListener("keydown", (event) => event.stopPropagation());
-    input.after(bar, notice, printed, verdict);
+    input.after(bar, notice, printed, shown, verdict);
     cell.querySelector(".cell_output")?.before(original);
     cell.append(earlier.box);
     cell.classList.add("lc-live");

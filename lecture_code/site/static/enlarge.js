@@ -32,22 +32,19 @@ function enlarge(stage, live, opener) {
   if (!document.fullscreenElement) stage.requestFullscreen?.().catch(() => {});
 }
 
-// The panels side by side, on white.
-async function download({ images, title }) {
-  await Promise.all(images.map((image) => image.decode()));
-  const canvas = document.createElement("canvas");
-  canvas.width = images.reduce((sum, image) => sum + image.naturalWidth, 0);
-  canvas.height = Math.max(...images.map((image) => image.naturalHeight));
+// Images or canvases in rows, on white, as one PNG.
+globalThis.savePicture = async (parts, name, across = parts.length) => {
+  await Promise.all(parts.map((part) => part.decode?.()));
+  const [widths, heights] = [parts.map((part) => part.naturalWidth ?? part.width), parts.map((part) => part.naturalHeight ?? part.height)];
+  const [wide, tall] = [Math.max(...widths), Math.max(...heights)];
+  const canvas = Object.assign(document.createElement("canvas"), { width: wide * Math.min(across, parts.length), height: tall * Math.ceil(parts.length / across) });
   const pen = Object.assign(canvas.getContext("2d"), { fillStyle: "#fff" });
   pen.fillRect(0, 0, canvas.width, canvas.height);
-  for (const image of images) {
-    pen.drawImage(image, 0, Math.floor((canvas.height - image.naturalHeight) / 2));
-    pen.translate(image.naturalWidth, 0);
-  }
+  parts.forEach((part, i) => pen.drawImage(part, wide * (i % across), tall * Math.floor(i / across) + Math.floor((tall - heights[i]) / 2)));
   const href = URL.createObjectURL(await new Promise((resolve) => canvas.toBlob(resolve)));
-  Object.assign(document.createElement("a"), { href, download: `${title()}.png` }).click();
+  Object.assign(document.createElement("a"), { href, download: `${name}.png` }).click();
   setTimeout(URL.revokeObjectURL, 60_000, href);
-}
+};
 
 for (const [figure, live] of globalThis.figures) {
   const stage = figure.querySelector(".lc-stage");
@@ -56,7 +53,8 @@ for (const [figure, live] of globalThis.figures) {
   const [save, open] = ["Download", "Full screen"].map((textContent) => Object.assign(document.createElement("button"), { type: "button", textContent }));
   save.addEventListener("click", () => {
     problem.textContent = "";
-    download(live).catch(({ name }) => {
+    const parts = stage.matches(".lc-taken") ? [...stage.querySelectorAll("canvas")] : live.images;
+    globalThis.savePicture(parts, live.title()).catch(({ name }) => {
       problem.textContent = name === "SecurityError"
         ? "A page opened from a disk cannot make a PNG. Serve the site, or right-click a panel to save it."
         : "The picture has not loaded, so it cannot be saved.";

@@ -1,7 +1,9 @@
-// Starts Python when it is first wanted, and runs one job at a time.
+// Makes a Python that starts when it is first wanted, and runs one job at a time.
 "use strict";
 
-globalThis.python = (() => {
+globalThis.startPython = () => {
+  const FROM_DISK = "A page opened from a disk cannot start Python. Serve the site, with “make serve” or " +
+    "“python -m http.server” in its folder, or run the chapter as a notebook.";
   const address = new URL(`${document.documentElement.dataset.content_root}_static/worker.js`, location.href);
   let worker, finish, timer;
 
@@ -27,11 +29,9 @@ globalThis.python = (() => {
     return `Python could not start. ${fault ? `The server ${fault}, so tell whoever published this site.` : "This browser, or the site's security policy, refused to run its worker."}`;
   }
 
-  // `on` has a listener for each of progress, running and printed.
-  function run(job, on) {
+  // `on` has a listener for each of progress, running, stage, printed and shown.
+  function run(job, on, seconds) {
     end("stopped", "Another cell was started.");
-    // NumPy multiplies large matrices slowly here, and some cells train on MNIST.
-    const seconds = job.checker ? 60 : 360;
     const stalled = (what = "Python") => allow(60, "failed", `${what} has stopped downloading. Check your connection, and try again.`);
     stalled();
     worker ??= new Worker(address, { type: "module" });
@@ -54,5 +54,5 @@ globalThis.python = (() => {
     });
   }
 
-  return { run, stop: () => end("stopped", "Your code is as you left it.") };
-})();
+  return { FROM_DISK, run, stop: () => end("stopped", "Your code is as you left it.") };
+};

@@ -71,7 +71,7 @@ self.onmessage = async ({ data }) => {
   const runner = await ready;
   tell("running");
   try {
-    tell("done", JSON.parse(runner.run(JSON.stringify(data), (text) => tell("printed", text))));
+    tell("done", JSON.parse(runner.run(JSON.stringify(data), tell)));
   } catch (error) {
     tell("broken", `Python crashed, and will start afresh. ${error.message}`);
   }
