@@ -4,18 +4,15 @@ Importing this package applies the book's plot style to matplotlib. In the page 
 what needs Jupyter or the whole of matplotlib, such as `sliders` and `plot_network`.
 """
 
+# ruff: noqa: I001
 from lecture_code.notebook._claims import claims
 from lecture_code.notebook._detach import cached
 from lecture_code.notebook._exercises import Exercise, check_example, sealed
 from lecture_code.notebook._reports import Verdict
 
 try:
-    # isort: split
-    # The page gets no further.
-    from lecture_code.notebook._columns import column_panel
     from lecture_code.notebook._hands import Hand, Pad, Points
     from lecture_code.notebook._live import Button, Choice, Range, live
-    from lecture_code.notebook._network import plot_network
     from lecture_code.notebook._palette import (
         DATA,
         HELD_OUT,
@@ -33,8 +30,12 @@ try:
         plot_images,
         plot_statistics,
     )
-    from lecture_code.notebook._sliders import Slider, show, sliders
     from lecture_code.notebook._style import diagram, panel
+
+    # The page gets no further.
+    from lecture_code.notebook._columns import column_panel
+    from lecture_code.notebook._network import plot_network
+    from lecture_code.notebook._sliders import Slider, show, sliders
     from lecture_code.notebook._text import expect_warning, source, table
 except ImportError as error:
     _cause = error

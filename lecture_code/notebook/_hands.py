@@ -37,7 +37,7 @@ class Points:
         self._held: int | None = None
 
     def drag(self, hand: Hand, add: int | None = None) -> None:
-        """Move the point that was pressed. A press elsewhere adds one, labelled `add`."""
+        """Move the point that was pressed, or else add one, labelled `add`."""
         if hand.phase == "down":
             self._held = hand.nearest(self.x)
             if self._held is None and add is not None and self._add(hand, add):

@@ -11,19 +11,20 @@ from lecture_code.notebook._live import Session
 
 _GLUE = """
 function paint(box, { webp, area }) {
-  if (!box.querySelector("img")) box.prepend(new Image());
-  Object.assign(box.querySelector("img"), { src: `data:image/webp;base64,${webp}`, alt: "" });
+  const image = box.firstChild ?? box.appendChild(element("img", { alt: "" }));
+  image.src = `data:image/webp;base64,${webp}`;
   return area;
 }
 function render({ model, el }) {
   const waiting = new Map();
-  model.on("msg:custom", ({ id, reply }) => (waiting.get(id)?.(reply), waiting.delete(id)));
+  model.on("msg:custom", ({ id, reply }) => {
+    waiting.get(id)?.(reply);
+    waiting.delete(id);
+  });
   const send = (events, id = Math.random()) =>
     new Promise((resolve) => (waiting.set(id, resolve), model.send({ id, events })));
-  el.append(element("button", { textContent: "Try it live", className: "jupyter-button", onclick() {
-    el.replaceChildren();
-    takeOver(el, send, paint);
-  } }));
+  const start = () => (el.replaceChildren(), takeOver(el, send, paint));
+  el.append(Object.assign(button("Try it live", start), { className: "lc-start" }));
 }
 export default { render };
 """

@@ -37,7 +37,7 @@ def _scratch(page: Page) -> dict[int, dict[str, Any]]:
 
 
 def make_live(app: Sphinx, page: Page, body: BeautifulSoup) -> None:
-    """Give each live cell to the figure above it, and link that to the code it calls."""
+    """Give each live cell to the figure above it, with links to the code it calls."""
     scratch, shown = _scratch(page), cells(body)
     for index in page.tagged("live") if runtime(app) else ():
         source = page.code[index]

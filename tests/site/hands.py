@@ -101,17 +101,22 @@ class Live:
         """While it runs, if it can, and a hand circles on it."""
         self.box.evaluate(
             """(box) => {
-                box.querySelector(".lc-views").scrollIntoView({ block: "center", behavior: "instant" });
                 const pad = box.querySelector(".lc-surface");
-                const key = (key) => pad.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey: true }));
+                pad.scrollIntoView({ block: "center", behavior: "instant" });
+                const key = (key) => pad.dispatchEvent(
+                    new KeyboardEvent("keydown", { key, shiftKey: true }));
                 const run = box.querySelector(".lc-actions button");
                 let tick = 0;
                 key(" ");
                 box.timer = setInterval(() => {
-                    key(["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"][tick++ >> 4 & 3]);
+                    key("Arrow" + ["Up", "Right", "Down", "Left"][tick++ >> 4 & 3]);
                     if (run?.textContent === "Run") run.click();
                 }, 16);
-                box.stop = () => (clearInterval(box.timer), key(" "), run?.textContent === "Pause" && run.click());
+                box.stop = () => {
+                    clearInterval(box.timer);
+                    key(" ");
+                    if (run?.textContent === "Pause") run.click();
+                };
             }"""
         )
         rate = self.box.evaluate(FRAMES, seconds)

@@ -63,7 +63,7 @@ _live: dict[str, tuple[Session, object]] = {}
 
 
 def run(request: str, tell: Callable[[str, str], object]) -> str:
-    """Do one job. It speaks JSON, and calls `tell` with each kind of news on the way."""
+    """Do one job. It speaks JSON, and calls `tell` with its news on the way."""
     job, names = json.loads(request), {"__name__": "__main__"}
     plots = count(1)
 
@@ -129,7 +129,7 @@ def _define(
 
 
 def _session(job: dict[str, Any], names: dict[str, Any]) -> Session:
-    """After an edit the reader's points and settings stay, and the model starts again."""
+    """After an edit the model starts again, with the reader's points and settings."""
     session, before = _live.get(job["name"], (None, None))
     if session is None or before != job["before"]:
         _define(job, names, usable=True)

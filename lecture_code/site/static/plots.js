@@ -3,7 +3,7 @@
 const { Chart, contours, drawPoint } = await import(new URL("runtime/charts.js", import.meta.url).href);
 
 const SHAPES = { "^": ["triangle"], v: ["triangle", 180], s: ["rect"], D: ["rectRot"], x: ["crossRot"], "+": ["cross"], "*": ["star"], "|": ["line", 90], _: ["line"] };
-const FAMILY = `${getComputedStyle(document.documentElement).getPropertyValue("--pst-font-family-sans") || "sans-serif"}`;
+const FAMILY = "Inter, system-ui, sans-serif";
 const nth = (list, i) => list[i % list.length];
 const short = (number) => `${Number(number.toPrecision(4))}`.replace(/^-/, "−");
 
