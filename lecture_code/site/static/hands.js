@@ -19,7 +19,7 @@
     function account() {
       const live = stage.classList.contains("lc-taken");
       [restore.hidden, code.hidden] = [!live || !edited().length, !live || !job.address];
-      start.textContent = live ? "Back to the book's figure" : "Try it live";
+      start.textContent = live ? "Close" : "Try it live";
       status.textContent = !live ? job.invitation : edited().length ? "This runs your edited code." : "";
     }
 

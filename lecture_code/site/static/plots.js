@@ -56,11 +56,15 @@ const PAINTERS = {
   },
 };
 
+// What each canvas shows.
+const shown = new WeakMap();
+
 Chart.register({
   id: "marks",
   beforeDraw: ({ ctx, width, height }) => Object.assign(ctx, { fillStyle: "#fff" }).fillRect(0, 0, width, height),
-  beforeDatasetsDraw({ ctx: pen, chartArea: area, scales, scene, point }) {
-    for (const mark of scene?.marks ?? []) {
+  beforeDatasetsDraw({ ctx: pen, chartArea: area, scales, canvas }) {
+    const { scene, point } = shown.get(canvas);
+    for (const mark of scene.marks) {
       // A canvas draws nothing of a line that runs off for millions of pixels.
       const [x, y] = ["x", "y"].map((axis) => mark[axis].map((value) => value === null || (value <= 0 && scene[`${axis}scale`] === "log") ? NaN : Math.max(-1e6, Math.min(1e6, scales[axis].getPixelForValue(value)))));
       pen.save();
@@ -92,7 +96,7 @@ function axisOf(scene, axis, font, point) {
   };
 }
 
-function layOut(chart, scene, point) {
+function layOut(canvas, scene, point, devicePixelRatio) {
   const font = { family: FAMILY, size: 9.3 * point }, spare = (scene.frame ? 8 : 3) * point;
   const keys = scene.marks.filter(({ label }) => label && label[0] !== "_").map(({ label, kind, shape, fill, stroke, dash }) => ({
     text: label,
@@ -103,22 +107,23 @@ function layOut(chart, scene, point) {
     lineWidth: fill ? 0.5 : 2,
     pointStyle: kind === "points" ? SHAPES[shape]?.[0] ?? "circle" : fill ? "rect" : "line",
   }));
-  chart.options = {
+  const options = {
     responsive: false,
+    maintainAspectRatio: false,
     animation: false,
     events: [],
-    devicePixelRatio: chart.options.devicePixelRatio,
+    devicePixelRatio,
     layout: { padding: { top: 4 * point, bottom: 2 * point, left: 3 * point, right: spare }, autoPadding: false },
     scales: { x: axisOf(scene, "x", font, point), y: axisOf(scene, "y", font, point) },
     plugins: {
-      title: { display: Boolean(scene.title), text: scene.title, align: scene.frame ? "start" : "center", color: "#222", font: { ...font, weight: 400 }, padding: { bottom: 5 * point } },
+      title: { display: Boolean(scene.title), text: scene.title, fullSize: false, align: scene.frame ? "start" : "center", color: "#222", font: { ...font, weight: 400 }, padding: { bottom: 5 * point } },
       legend: { display: Boolean(scene.legend), align: "end", labels: { font, usePointStyle: true, boxHeight: 7 * point, padding: 6 * point, generateLabels: () => keys } },
     },
   };
-  chart.update();
+  const chart = new Chart(canvas, { type: "scatter", options });
   if (scene.aspect === "auto") return;
   // A unit is to be as long on one axis as on the other, so the spare room becomes padding.
-  const [{ width, height }, { padding }] = [chart.chartArea, chart.config.options.layout];
+  const [{ width, height }, { padding }] = [chart.chartArea, options.layout];
   const shape = Math.abs((scene.ylim[1] - scene.ylim[0]) / (scene.xlim[1] - scene.xlim[0])) * (Number(scene.aspect) || 1);
   for (const side of ["left", "right"]) padding[side] += Math.max(0, width - height / shape) / 2;
   padding.bottom += Math.max(0, height - width * shape);
@@ -130,19 +135,18 @@ function layOut(chart, scene, point) {
 export function paint(box, scene, density = devicePixelRatio * (box.getBoundingClientRect().width / box.offsetWidth || 1), point = box.offsetWidth / scene.inches[0] / 72) {
   const [width, height] = [box.offsetWidth || 1, box.offsetHeight || 1], { marks, alt: _, title, ...axes } = scene;
   const canvas = box.querySelector("canvas") ?? box.appendChild(document.createElement("canvas"));
-  const chart = Chart.getChart(canvas) ?? Object.assign(new Chart(canvas, { type: "scatter", options: { responsive: false, animation: false } }), { state: "" });
   // Laying out takes longer than drawing, so it waits until the axes or the legend change.
   const state = JSON.stringify([width, height, density, axes, Boolean(title), marks.filter(({ label }) => label).map(({ label }) => label)]);
-  Object.assign(chart, { scene, point });
-  if (state === chart.state) {
+  const chart = Chart.getChart(canvas), same = state === shown.get(canvas)?.state;
+  shown.set(canvas, { scene, point, state });
+  if (same) {
     chart.titleBlock.options.text = title;
     chart.draw();
   } else {
-    chart.config.options.devicePixelRatio = density;
-    chart.resize(width, height);
-    layOut(Object.assign(chart, { state }), scene, point);
+    chart?.destroy();
+    layOut(Object.assign(canvas, { width, height }), scene, point, density);
   }
-  const area = chart.chartArea;
+  const area = Chart.getChart(canvas).chartArea;
   return [area.left / width, area.top / height, area.width / width, area.height / height];
 }
 
