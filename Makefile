@@ -51,7 +51,8 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	cd lecture_code/site && ../../$(BIN)/deno lint --quiet && ../../$(BIN)/deno check --quiet print.js static
+	cd lecture_code/site && ../../$(BIN)/deno lint --quiet . ../notebook
+	cd lecture_code/site && ../../$(BIN)/deno check --quiet print.js static ../notebook
 
 test-site: $(EXTRAS) book
 	$(PYTEST) --dist loadgroup -m site tests

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile
 
+from lecture_code._manuscript import names
 from tests.pages import ROOT, read
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
@@ -22,6 +23,8 @@ WATCH = """import sys as _sys
 _sys.path.append({root!r})
 from tests.notebooks.rerun import Watch as _Watch
 _watch = _Watch(get_ipython(), {figures!r})"""
+MEDDLE = """from tests.notebooks.meddling import in_jupyter as _meddle
+_meddle({name})"""
 CHECK = "_watch.check_that_every_figure_owns_its_data()"
 
 
@@ -45,5 +48,8 @@ def pytest_collection_modifyitems(items):
             figures = {part.name: page.code[part.cell] for part in page.of("figure")}
             watch = WATCH.format(root=str(ROOT), figures=figures)
             group.insert(0, cell(parent, "Watch the figures", watch))
+            for index in page.tagged("live"):
+                (name,) = names(page.code[index]).bound
+                group.append(cell(parent, "The live figure", MEDDLE.format(name=name)))
             group.append(cell(parent, "Every figure owns its data", CHECK))
     items[:] = [item for _, group in groups for item in group]

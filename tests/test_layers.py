@@ -27,9 +27,10 @@ ALLOWED = {
     "networks": (CORE | {"regression", "_build"}, {"numpy", "tqdm"}),
     "boltzmann": (CORE | {"networks"}, {"numpy"}),
     "datasets": (CORE, {"numpy", "dateutil", "ftfy"}),
+    "_sketch": (set(), {"numpy"}),
     "notebook": (
         CORE | {"_build"},
-        {"numpy", "matplotlib", "PIL", "IPython", "ipywidgets"},
+        {"anywidget", "numpy", "matplotlib", "PIL", "IPython", "ipywidgets"},
     ),
     "_manuscript": (
         set(),
@@ -39,11 +40,11 @@ ALLOWED = {
         },
     ),
     "site": (
-        {"_build", "_manuscript"},
+        {"_build", "_manuscript", "notebook"},
         {
             *("bs4", "docutils", "jupyter_cache", "matplotlib", "myst_nb", "nbformat"),
             *("playwright", "PIL", "pypdf", "sphinx", "sphinx_exercise"),
-            *("traitlets", "jinja2", "math_core", "pygments"),
+            *("traitlets", "jinja2", "math_core", "numpy", "pygments"),
         },
     ),
 }

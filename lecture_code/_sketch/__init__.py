@@ -6,7 +6,10 @@ It records the calls that a student needs as plain data, and the page draws them
 import sys
 from typing import Any
 
-from lecture_code._sketch import axes, colors, figure, pyplot
+import lecture_code._sketch.axes as axes
+import lecture_code._sketch.colors as colors
+import lecture_code._sketch.figure as figure
+import lecture_code._sketch.pyplot as pyplot
 
 
 def install(tables: dict[str, Any]) -> None:
@@ -18,4 +21,4 @@ def install(tables: dict[str, Any]) -> None:
 
 
 def __getattr__(name: str) -> object:
-    raise colors.NeedsNotebook(f"matplotlib.{name}")
+    raise colors.missing(name)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_code._sketch.colors import NeedsNotebook
+from lecture_code._sketch.colors import NeedsNotebook, missing
 from lecture_code._sketch.marks import Marks
 
 _WORDS = dict(title="", xlabel="", ylabel="", xscale="linear", yscale="linear")
@@ -31,7 +31,7 @@ class Axes(Marks):
         if name in _LOGS:
             self.settings |= {f"{axis}scale": "log" for axis in _LOGS[name]}
             return self.plot
-        raise NeedsNotebook(name)
+        raise missing(name)
 
     def _set_word(self, name: str, word: object, **_looks: object) -> None:
         if name.endswith("scale") and word not in ("linear", "log"):

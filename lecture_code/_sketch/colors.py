@@ -9,12 +9,17 @@ import numpy as np
 TABLES: dict[str, Any] = {}
 
 
-class NeedsNotebook(AttributeError):
+class NeedsNotebook(NotImplementedError):
     def __init__(self, what: str) -> None:
         super().__init__(
             f"{what} needs the notebook. The page has only a part of matplotlib: "
             "lines, points, bars, histograms, images, contours, text and legends."
         )
+
+
+def missing(name: str) -> Exception:
+    """For a name that we lack. Python asks for some, and expects its own error."""
+    return AttributeError(name) if name.startswith("_") else NeedsNotebook(name)
 
 
 def to_rgba(colour: Any) -> tuple[float, ...]:
@@ -56,11 +61,11 @@ class LinearSegmentedColormap:
         return type(self)(self.table, bad)
 
     def __call__(self, values: Any) -> Any:
-        missing, count = np.isnan(values), len(self.table)
-        rows = np.clip(np.where(missing, 0, values) * count, 0, count - 1).astype(int)
+        gaps, count = np.isnan(values), len(self.table)
+        rows = np.clip(np.where(gaps, 0, values) * count, 0, count - 1).astype(int)
         colours = self.table.take(rows, axis=0)
-        if missing.any():
-            colours[missing] = to_rgba(self.bad)
+        if gaps.any():
+            colours[gaps] = to_rgba(self.bad)
         return colours
 
 

@@ -5,20 +5,24 @@ from typing import Any
 import numpy as np
 
 from lecture_code._sketch.axes import Axes
-from lecture_code._sketch.colors import NeedsNotebook
+from lecture_code._sketch.colors import NeedsNotebook, missing
 
 
 class Figure:
-    def __init__(self, figsize: Any = None, **_looks: object) -> None:
+    def __init__(self, figsize: Any = None, **looks: object) -> None:
+        for name in {*looks} - {"dpi", "facecolor", "layout", "constrained_layout"}:
+            raise NeedsNotebook(f"The setting {name}")
         self.size, self.title = (5, 3.2) if figsize is None else figsize, ""
         self.rows = self.columns = 1
         self.places: dict[int, Axes] = {}
         self.current: Axes | None = None
 
     def __getattr__(self, name: str) -> Any:
-        raise NeedsNotebook(name)
+        raise missing(name)
 
-    def add_subplot(self, *where: int) -> Axes:
+    def add_subplot(self, *where: int, **others: object) -> Axes:
+        for name in others:
+            raise NeedsNotebook(f"The setting {name}")
         digits = map(int, str(where[0] if where else 111))
         rows, columns, place = where if len(where) == 3 else digits
         if self.places and (rows, columns) != (self.rows, self.columns):

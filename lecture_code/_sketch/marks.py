@@ -76,7 +76,8 @@ class Marks:
 
     def _area(self, x: Any, y: Any, given: Any, **rest: Any) -> None:
         style = _style(given, facecolor=None, edgecolor="none", linewidth=1, zorder=1)
-        fill = css(style["facecolor"] or style["color"] or next(self._areas))
+        chosen = [c for c in (style["facecolor"], style["color"]) if c is not None]
+        fill = css(chosen[0] if chosen else next(self._areas))
         self._add(
             "path", x, y, style, fill=fill, stroke=css(style["edgecolor"]), **rest
         )
@@ -131,7 +132,13 @@ class Marks:
         )
         x, y = _outlines(low, low, high, high), _outlines(base, tip, tip, base)
         sticky = {"xy".replace(axis, ""): _numbers(base)}
-        self._area(*((x, y) if axis == "x" else (y, x)), given, sticky=sticky)
+        x, y = (x, y) if axis == "x" else (y, x)
+        colours = np.atleast_1d(given.get("color", ""))
+        if colours.dtype.kind != "U" and colours.ndim == 1 or len(colours) == 1:
+            return self._area(x, y, given, sticky=sticky)
+        for k, corners in enumerate(np.stack([x, y]).reshape(2, -1, 5).swapaxes(0, 1)):
+            own = {"color": colours[k % len(colours)], "label": ""}
+            self._area(*corners, given | own, sticky=sticky)  # type: ignore[call-arg]
 
     def bar(
         self, x: Any, height: Any, width: Any = 0.8, bottom: Any = 0, **given: Any

@@ -37,7 +37,7 @@ try:
     from lecture_code.notebook._network import plot_network
     from lecture_code.notebook._sliders import Slider, show, sliders
     from lecture_code.notebook._text import expect_warning, source, table
-except ImportError as error:
+except (ImportError, NotImplementedError) as error:
     _cause = error
 
     def __getattr__(name: str) -> object:

@@ -1,6 +1,12 @@
-"""Repairs to JupyterLab and its MyST, which each live figure carries with it."""
+"""Settings for Jupyter, and repairs to its MyST that each figure carries with it."""
 
 import uuid
+
+from IPython.core.getipython import get_ipython
+
+# A cell's own plots should be as sharp as the book's figures.
+if shell := get_ipython():
+    shell.config.InlineBackend.setdefault("figure_formats", ["retina"])
 
 # It would number every equation twice, and draw a box for `solution-end`. The cell
 # under an exercise is its folded check, which holds the answer: a click should select

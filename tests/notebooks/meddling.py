@@ -44,3 +44,15 @@ def meddle(session, turns, seed=0):
         events = actions(reply, rng)
     assert len(set(said)) > 1, "Nothing that the reader did made any difference."
     return said
+
+
+def in_jupyter(kind):
+    """matplotlib is slow to paint, so it paints only the first and the last picture."""
+    from lecture_code.notebook._widget import LiveWidget
+
+    session = LiveWidget(kind).session
+    painted, paint = session.handle([])["panels"], session.picture
+    session.picture = lambda _ax, alt: alt
+    meddle(session, 30)
+    session.picture = paint
+    assert all(panel["webp"] for panel in painted + session.handle([])["panels"])

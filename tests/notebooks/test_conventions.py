@@ -7,11 +7,13 @@ from urllib.parse import unquote
 
 import pytest
 
-from lecture_code._manuscript import OWN, Book, is_right, names, slug
+from lecture_code._manuscript import OWN, Book, definitions, is_right, names
 from lecture_code._manuscript._jupyter import HEADER
 from lecture_code._manuscript.renumber import changes
+from tests.notebooks import reading
 from tests.pages import CHAPTERS, NOTEBOOKS, PAGES, ROOT, cells, name, read, tagged
 
+LIVE = {2, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 15}
 FOLDED = ("hide-input", "remove-cell", "exercise-solution")
 
 
@@ -82,15 +84,56 @@ def test_everything_that_a_link_may_lead_to_has_a_name_of_its_own(path):
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
-def test_a_core_is_a_whole_lesson(path):
+def test_a_chapter_tells_the_whole_story_and_then_builds_it(path):
     page = read(path)
-    kinds = Counter(part.kind for part in page.core)
-    assert kinds["aims"] == 1 and kinds["algorithm"] and kinds["figure"]
-    assert 4 <= kinds["question"] <= 7
-    assert {"scratch", "library"} <= {t for p in page.core for t in page.tags(p.cell)}
-    sections = [s.name for s in page.of("section") if s.options["level"] == "2"]
-    closing = ["What to keep", "Quick questions", "Going deeper", "Exercises"]
-    assert sections[-4:] == [slug(title) for title in closing]
+    titles = [s.title for s in page.of("section") if s.options["level"] == "2"]
+    assert titles[0] == "See it and use it" and titles[1:-5]
+    assert all(title.startswith("Build it") for title in titles[1:-5])
+    assert titles[-5:] == [
+        "What to keep",
+        "Quick questions",
+        "Exercises",
+        "Going deeper",
+        "With the lecture notes",
+    ]
+    first, second = (
+        Counter(
+            w
+            for p in page.parts
+            if p.cell in part
+            for w in [p.kind, *page.tags(p.cell)]
+        )
+        for part in reading.parts(page)
+    )
+    assert first["aims"] == first["stop"] == 1 and first["figure"] and first["library"]
+    assert not first["equation"] and bool(first["live"]) == (page.chapter in LIVE)
+    assert second["algorithm"] and second["scratch"] and second["card"]
+    assert 5 <= second["question"] <= 7 and not first["margin"] + second["margin"]
+
+
+def test_neither_the_place_nor_the_length_of_a_choice_gives_the_answer_away():
+    """Chance scores a third, and varies by about 0.05 over this many questions."""
+    chapters = [[q.choices for q in read(path).of("question")] for path in CHAPTERS]
+    questions = [choices for chapter in chapters for choices in chapter]
+
+    def score(pick):
+        """A tie is settled by the toss of a coin."""
+        shares = []
+        for choices in questions:
+            lengths = [len(choice.title) for choice in choices]
+            picked = [c for c in choices if len(c.title) == pick(lengths)]
+            shares.append(sum(map(is_right, picked)) / len(picked))
+        return sum(shares) / len(shares)
+
+    assert max(map(score, (min, max, lambda lengths: sorted(lengths)[1]))) < 0.43
+    places = [
+        [[*map(is_right, q)].index(True) for q in chapter] for chapter in chapters
+    ]
+    assert max(Counter(sum(places, [])).values()) < 0.4 * len(questions)
+    # The best single pattern, such as B, C, A, C, B, for all the chapters.
+    by_turn = Counter((turn, at) for row in places for turn, at in enumerate(row))
+    best = sum(max(by_turn[turn, at] for at in range(4)) for turn in range(7))
+    assert best < 0.52 * len(questions)
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
@@ -101,6 +144,7 @@ def test_a_question_has_one_right_choice_and_a_reply_to_each(path):
         for choice in choices:
             assert choice.text.startswith(("Yes", "No")), choice.title
             assert len(choice.text.split()) > 4, choice.title
+            assert "](#" in choice.text or not is_right(choice), "Link to the passage."
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
@@ -120,8 +164,27 @@ def test_the_code_from_scratch_needs_only_numpy_and_a_data_set(path):
         known |= found.bound
         assert set(found.imported.values()) <= {
             "import numpy as np",
+            "import matplotlib.pyplot as plt",
             "from lecture_code import datasets",
         }
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+def test_a_live_figure_follows_a_figure_and_calls_the_code_from_scratch(path):
+    page = read(path)
+    given = [definitions(page.code[i]) for i in page.tagged("setup", "scratch")]
+    known = names("\n".join(given))
+    for index in page.tagged("live"):
+        assert "figure" in page.tags(index - 1)
+        borrowed = names(page.code[index]).borrowed
+        assert borrowed <= known.bound and borrowed - {*known.imported}
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_a_visible_cell_that_plots_has_a_text_alternative(path):
+    for cell in cells(path):
+        if cell.cell_type == "code" and "plt.show()" in cell.source:
+            assert cell.metadata["mystnb"]["image"]["alt"]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
@@ -172,8 +235,12 @@ def test_no_assertion_can_stop_a_reader(path):
                 ), f"Put this under `with nb.claims():` {ast.unparse(statement)}"
 
 
-def test_the_welcome_page_gives_each_cores_own_time():
+@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+def test_a_chapter_and_the_welcome_page_give_the_times_that_it_counts_up_to(path):
+    page = read(path)
+    first, second = (reading.minutes(page, part) for part in reading.parts(page))
+    pattern = rf"about {first} minutes to see and use it, and {second} more to build it"
+    assert pattern in page.of("aims")[0].text
     tables = "\n".join(t.text for t in read(ROOT / "book/index.ipynb").of("table"))
-    for path in CHAPTERS:
-        (minutes,) = re.findall(r"about (\d+) minutes", read(path).of("aims")[0].text)
-        assert re.search(rf"{path.name}\) \|[^|]*\| {minutes} \|", tables), path.name
+    rows = re.findall(rf"{path.name}\) \|[^|]*\| (.*?) \|", tables)
+    assert set(rows) == {f"{first} + {second}"}

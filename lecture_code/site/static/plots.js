@@ -171,7 +171,7 @@ export function plot(place, { title, columns, panels }) {
   figure.append(title && element("p", "", title), grid, save);
   place.append(figure);
   // On a phone, panels that would be too narrow to read go one under another.
-  const room = place.offsetWidth || 640, across = Math.min(columns, Math.max(1, Math.floor(room / Math.min(wide, panels[0].frame ? 240 : 70))));
+  const room = place.offsetWidth || 640, across = Math.min(columns, Math.max(1, Math.floor(room / Math.min(wide, panels[0].frame ? 200 : 70))));
   grid.style.gridTemplateColumns = `repeat(${across}, ${Math.floor(Math.min(wide, room / across))}px)`;
   for (const panel of panels) {
     const box = Object.assign(grid.appendChild(element("div", "")), { role: "img", ariaLabel: panel.alt ?? describe(panel) });
