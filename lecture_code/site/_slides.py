@@ -23,6 +23,7 @@ from lecture_code.site._runtime import runtime
 from lecture_code.site._source import manuscript
 
 _SHOW = re.compile(r"^show:(.*)$", re.M)
+_OUTPUTS = ".stream pre, .lc-table, .cell_output > img"
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ def write_deck(app: Sphinx, docname: str, page: Page, body: BeautifulSoup) -> No
     deck = soup(render("deck.html", slides=slides, **values))
     for link in deck.select(".slides section:not(.lc-title) a"):
         link.unwrap()
+    for plot in deck.select('img[src*="_images/"]'):
+        plot.attrs = {
+            "src": "../" + str(plot["src"]).lstrip("./"),
+            "alt": plot["alt"],
+            "class": "lc-drawn",
+        }
     typeset(app, deck, docname)
     file = Path(app.outdir, name)
     file.parent.mkdir(exist_ok=True)
@@ -140,7 +147,7 @@ def _shown(words: list[str], page: Page, place: int, body: BeautifulSoup) -> str
             )
         case ["output"]:
             outputs = {
-                index: "".join(map(str, cell.select(".stream pre, .lc-table")))
+                index: "".join(map(str, cell.select(_OUTPUTS)))
                 for index, cell in cells(body).items()
             }
             printing = [p for p in page.of("code") if outputs.get(p.cell)]
