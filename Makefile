@@ -3,7 +3,6 @@ PYTHON ?= python3
 BIN := .venv/bin
 CREATED := .venv/pyvenv.cfg
 READY := .venv/.ready
-EXTRAS := .venv/.extras
 PIP := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 8
 
@@ -53,7 +52,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	cd lecture_code/site && ../../$(BIN)/deno lint --quiet && ../../$(BIN)/deno check --quiet print.js static
 
-test-site: $(EXTRAS) book
+test-site: book
 	$(PYTEST) --dist loadgroup -m site tests
 
 # Runs only the notebooks whose names contain PAGE, as in `make page PAGE=06`.
@@ -79,7 +78,6 @@ COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version $(OLDEST) \
 	$(addprefix --upgrade-package ,$(UPGRADE))
 lock: $(BIN)/uv
 	$(COMPILE) pyproject.toml --group dev --output-file requirements.lock
-	$(COMPILE) --group extras --constraint requirements.lock --output-file extras.lock
 
 $(BIN)/uv: $(CREATED)
 	$(PIP) uv
@@ -92,10 +90,6 @@ $(READY): pyproject.toml requirements.lock $(CREATED)
 	$(PIP) --no-deps --require-hashes --requirement requirements.lock
 	$(PIP) --no-deps --editable .
 	@if test -e .git; then git config diff.notebook.textconv '$(TEXTCONV)' || true; fi
-	@touch $@
-
-$(EXTRAS): extras.lock $(READY)
-	$(PIP) --no-deps --require-hashes --requirement extras.lock
 	@touch $@
 
 $(CREATED):

@@ -364,7 +364,7 @@ def max_pool(maps: _Operand, size: int) -> Tensor:
 
 
 def grad(function: Callable[..., Tensor]) -> Callable[..., Any]:
-    """The gradient of `function` with respect to its first argument, as in JAX.
+    """The gradient of `function` with respect to its first argument.
 
     That argument is an array or a dict of arrays, and the gradient has the same form.
     Only the result's `value` may be read on the way. For any other, use `detach`.

@@ -18,6 +18,7 @@ from lecture_code import autodiff
 from lecture_code.autodiff import Tensor, grad
 from lecture_code.networks import mlp
 from lecture_code.regression import binary
+from tests.pytorch import with_pytorch
 
 SEEDS = st.integers(0, 2**32)
 # Each takes two 3 x 3 tensors to a third, and stays within its domain.
@@ -378,32 +379,38 @@ def test_a_tensor_that_could_not_change_in_place_is_refused(start, step, other):
             use()
 
 
+# Like ours, amax shares a gradient among entries that tie. max_pool2d picks one.
+IN_PYTORCH = """
+import json, sys, torch
+from torch.nn import functional as F
+
+def gradients(arrays):
+    w = {name: torch.tensor(a, dtype=float).requires_grad_() for name, a in arrays}
+    z = F.conv2d(w["x"], w["K1"]).relu().reshape(2, 3, 3, 2, 4, 2).amax((3, 5))
+    z = F.conv2d(z, w["K2"]).tanh().flatten(1)
+    F.cross_entropy(F.linear(z, w["W"], w["b"]), torch.tensor([2, 0])).backward()
+    return {name: w[name].grad.tolist() for name in w}
+
+print(json.dumps([gradients(case) for case in json.load(sys.stdin)]))
+"""
+
+
 @pytest.mark.site
-@pytest.mark.parametrize("seed", range(3))
-def test_two_convolutional_layers_have_the_gradients_that_jax_finds(seed):
-    import jax
-
-    def pooled(maps):
-        n, f, h, w = maps.shape
-        return maps.reshape(n, f, h // 2, 2, w // 2, 2).max((3, 5))
-
-    def theirs(w):
-        z = pooled(jax.nn.relu(jax.lax.conv(w["x"], w["K1"], (1, 1), "VALID")))
-        z = jax.numpy.tanh(jax.lax.conv(z, w["K2"], (1, 1), "VALID"))
-        sums = z.reshape(2, -1) @ w["W"].T + w["b"]
-        return -jax.nn.log_softmax(sums)[(0, 1), (2, 0)].mean()
-
+def test_two_convolutional_layers_have_the_gradients_that_pytorch_finds():
     def ours(w):
         z = autodiff.max_pool(autodiff.relu(autodiff.convolve(w["x"], w["K1"])), 2)
         z = autodiff.tanh(autodiff.convolve(z, w["K2"]))
         sums = autodiff.linear(z.reshape(2, -1), w["W"], w["b"])
         return autodiff.cross_entropy(sums, [2, 0])
 
-    rng = np.random.default_rng(seed)
     shapes = dict(x=(2, 2, 8, 9), K1=(3, 2, 3, 2), K2=(2, 3, 2, 3), W=(3, 8), b=3)
-    w = {name: rng.normal(0, 0.5, shape) for name, shape in shapes.items()}
-    w["x"][:, :, :4] = 1  # A flat region, where the entries of a pool tie.
-    with jax.enable_x64(True):
-        wanted = jax.jit(jax.grad(theirs))(w)
-    for name, found in grad(ours)(w).items():
-        np.testing.assert_allclose(found, wanted[name], atol=1e-12, strict=True)
+    cases = [
+        {name: rng.normal(0, 0.5, shape) for name, shape in shapes.items()}
+        for rng in map(np.random.default_rng, range(3))
+    ]
+    for w in cases:
+        w["x"][:, :, :4] = 1  # A flat region, where the entries of a pool tie.
+    given = [[(name, w[name].tolist()) for name in w] for w in cases]
+    for w, wanted in zip(cases, with_pytorch(IN_PYTORCH, given), strict=True):
+        for name, found in grad(ours)(w).items():
+            np.testing.assert_allclose(found, wanted[name], atol=1e-12, strict=True)

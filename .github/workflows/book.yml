@@ -64,10 +64,14 @@ jobs:
           python-version: "3.11"
       - run: make book
       - if: needs.edition.outputs.tested == 'true'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-file: .ci/pytorch.yml
+      - if: needs.edition.outputs.tested == 'true'
         run: |
           sudo apt-get update -qq
           sudo apt-get install -y -qq bubblewrap webkit2gtk-driver xauth xvfb
-          make test-site
+          LECTURE_CODE_TORCH="$MAMBA_ROOT_PREFIX/envs/pytorch/bin/python" make test-site
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

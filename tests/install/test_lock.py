@@ -15,7 +15,6 @@ from uv import find_uv_bin
 from tests.pages import ROOT
 
 LOCK = ROOT / "requirements.lock"
-LOCKS = [LOCK, ROOT / "extras.lock"]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 PLATFORMS = {
@@ -42,10 +41,9 @@ def pins(lock):
     return [Requirement(entry.split("--hash")[0].strip()) for entry in entries(lock)]
 
 
-@pytest.mark.parametrize("lock", LOCKS, ids=lambda lock: lock.name)
-def test_a_lock_holds_versions_and_hashes_alone(lock):
-    assert "/" not in lock.read_text()
-    for entry in entries(lock):
+def test_the_lock_holds_versions_and_hashes_alone():
+    assert "/" not in LOCK.read_text()
+    for entry in entries(LOCK):
         assert re.fullmatch(r"[\w-]+==\S+( ; [^-]+)?( +--hash=sha256:\w{64})+", entry)
 
 
@@ -74,14 +72,13 @@ def test_the_lock_satisfies_each_declared_dependency(platform):
 
 @pytest.mark.site
 def test_locking_again_changes_no_version(tmp_path):
-    for name in ("Makefile", "pyproject.toml", *(lock.name for lock in LOCKS)):
+    for name in ("Makefile", "pyproject.toml", LOCK.name):
         shutil.copy(ROOT / name, tmp_path)
     # With this uv and no other, so that make sets nothing up.
     uv = Path(find_uv_bin())
     command = ["make", "lock", f"BIN={uv.parent}", f"--old-file={uv}"]
     subprocess.run(command, cwd=tmp_path, check=True)
-    for lock in LOCKS:
-        assert pins(tmp_path / lock.name) == pins(lock), "run `make lock`"
+    assert pins(tmp_path / LOCK.name) == pins(LOCK), "run `make lock`"
 
 
 @pytest.mark.site
