@@ -8,7 +8,7 @@ import tempfile
 from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import nbformat
 from sphinx.application import Sphinx
@@ -16,7 +16,7 @@ from sphinx.application import Sphinx
 from lecture_code._manuscript import Page, with_links_to
 from lecture_code.site._html import render
 from lecture_code.site._runtime import PINS, runtime
-from lecture_code.site._source import PACKAGE, files, library, manuscript
+from lecture_code.site._source import PACKAGE, digest, files, library, manuscript
 
 _INSTALLED = distribution("lecture-code")
 WHEEL = f"lecture_code-{_INSTALLED.version}-py3-none-any.whl"
@@ -30,31 +30,49 @@ def write(app: Sphinx) -> None:
         if download.is_file():
             download.write_bytes(page.source.encode())
     _write_wheel(app)
-    if runtime(app):
-        _write_for_browser(Path(app.outdir, "_static/runtime/python"))
+    if static := runtime(app):
+        _write_for_browser(
+            static / "runtime", Path(app.outdir, "_static/runtime/python")
+        )
     shutil.rmtree(Path(app.outdir, "colab"), ignore_errors=True)
     if named := repository(app):
         _write_for_colab(app, _address(app, named), Path(app.outdir, "colab"))
 
 
-def _write_for_browser(folder: Path) -> None:
-    """The code in one archive, and each data set apart, to be fetched if it is used."""
+def _write_for_browser(fetched: Path, folder: Path) -> None:
+    """The code in archives, and each data set apart, to be fetched if it is used."""
+    for archive in _compiled(fetched).iterdir():
+        shutil.copyfile(archive, folder / archive.name)
     data = [f"lecture_code/{w.name}" for w in folder.glob("lecture_code/*.whl")]
-    with ZipFile(folder / "lecture_code.zip", "w", ZIP_DEFLATED) as archive:
-        archive.write(PINS / "runner.py", "runner.py")
-        for file in library():
+    for file in library():
+        if file.suffix != ".py":
             name = file.relative_to(PACKAGE.parent).as_posix()
-            if file.suffix == ".py":
-                archive.write(file, name)
-            else:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, folder / name)
-                data.append(name)
-    (numpy,) = folder.glob("numpy-*.whl")
-    fetched = [file for file in folder.glob("*.*") if file.name != "contents.json"]
-    size = sum(file.stat().st_size for file in fetched)
-    contents = {"numpy": numpy.name, "data": data, "bytes": size}
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / name)
+            data.append(name)
+    first = [file for file in folder.glob("*.*") if file.name != "contents.json"]
+    contents = {"data": data, "bytes": sum(file.stat().st_size for file in first)}
     (folder / "contents.json").write_text(json.dumps(contents))
+
+
+def _compiled(fetched: Path) -> Path:
+    """A folder of the archives with their bytecode, kept until the code changes."""
+    code = {f: f.relative_to(PACKAGE.parent) for f in library() if f.suffix == ".py"}
+    code[PINS / "runner.py"] = Path("runner.py")
+    folder = fetched / ".compiled" / digest([*code, *sorted(PINS.glob("precompile.*"))])
+    if not folder.is_dir():
+        shutil.rmtree(folder.parent, ignore_errors=True)
+        given, made = folder.with_name("given"), folder.with_name("made")
+        shutil.copytree(fetched / ".sources", given)
+        made.mkdir()
+        with ZipFile(given / "lecture_code.zip", "w") as archive:
+            for file, name in code.items():
+                archive.write(file, name)
+        deno = [sys.executable, "-m", "deno", "run", "--no-config", "-RWE"]
+        script = [PINS / "precompile.js", (fetched / "python").as_uri(), given, made]
+        subprocess.run([*map(str, deno + script)], cwd=fetched / "python", check=True)
+        made.rename(folder)
+    return folder
 
 
 def _write_wheel(app: Sphinx) -> None:

@@ -16,7 +16,7 @@ from lecture_code.site._source import digest
 
 PINS = Path(__file__).with_name("runtime")
 _PINNED = ("package.json", "deno.lock", "editor.js", "numpy.txt", "tables.txt")
-_PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+_PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _FONTS = (
     "katex/dist/fonts/*.woff2",
     "@fontsource-variable/*/files/*-latin-wght-*.woff2",
@@ -28,6 +28,8 @@ _COPIED = {
         f"pyodide/{name}": f"python/{name.replace('.mjs', '.js')}"
         for name in (*_PYODIDE, "pyodide-lock.json")
     },
+    # A hidden folder stays out of the site, which gets these archives compiled.
+    "pyodide/python_stdlib.zip": ".sources/python_stdlib.zip",
     "reveal.js/dist/reveal.js": "reveal.js",
     "reveal.js/dist/reveal.css": "reveal.css",
     "reveal.js/plugin/notes/notes.js": "notes.js",
@@ -85,7 +87,7 @@ def _fetch(work: Path, target: Path) -> None:
     bundle = ("--platform=browser", "--format=iife", "--minify")
     module("deno", "bundle", *bundle, "--output", target / "editor.js", "editor.js")
     wheel = ("--no-deps", "--only-binary=:all:", "--require-hashes", *_BROWSER)
-    module("pip", "download", *wheel, "-r", "numpy.txt", "--dest", target / "python")
+    module("pip", "download", *wheel, "-r", "numpy.txt", "--dest", target / ".sources")
     lazy = target / "python/lecture_code"
     module("pip", "download", *wheel, "-r", "tables.txt", "--dest", lazy)
     for source, name in _COPIED.items():
@@ -94,7 +96,8 @@ def _fetch(work: Path, target: Path) -> None:
     texts = {file.parent.name: file.read_text("utf-8") for file in licences}
     (target / "LICENSES.txt").write_text(
         "Pyodide is under the Mozilla Public License 2.0; its source is at "
-        "https://github.com/pyodide/pyodide. Each wheel holds its own licences.\n\n"
+        "https://github.com/pyodide/pyodide. numpy.zip and each wheel hold their own "
+        "licences.\n\n"
         + "\n\n".join(f"== {name} ==\n{text}" for name, text in texts.items()),
         "utf-8",
     )

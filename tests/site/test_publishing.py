@@ -78,13 +78,13 @@ def test_python_runs_on_a_plain_server_and_a_stalled_data_set_is_named(visit):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ({"refuses": ".whl"}, r"numpy\S+\.whl could not be downloaded.*answered 403"),
+        ({"refuses": "numpy.zip"}, r"numpy\.zip could not be downloaded.*answered 403"),
         ({"refuses": "asm.js"}, r"pyodide\.asm\.js could not.*answered 403"),
         ({"refuses": "worker.js"}, "answered 403 for worker.js"),
         ({"types": TYPES | {"js": "text/plain"}}, "sends worker.js as text/plain"),
         ({"policy": "script-src 'self' 'unsafe-inline'"}, "Security|policy"),
     ],
-    ids=["wheel", "module", "worker", "type", "policy"],
+    ids=["archive", "module", "worker", "type", "policy"],
 )
 def test_a_server_that_cannot_run_python_is_named_as_the_cause(visit, fault, cause):
     with plain_server(**fault) as (chapter, _):

@@ -156,7 +156,7 @@ def test_a_late_or_double_press_of_stop_lands_on_nothing_else(visit, served):
     expect(cell.editor).to_have_text("while True: pass")
 
 
-@pytest.mark.parametrize("file", ["worker.js", "*.wasm", "*.whl", "engel.csv"])
+@pytest.mark.parametrize("file", ["worker.js", "*.wasm", "numpy.zip", "engel.csv"])
 def test_a_failed_download_says_so_and_can_be_tried_again(visit, served, file):
     page = visit(f"{served}/{POLYNOMIALS}", expect_errors=True)
     page.context.route(f"**/{file}", lambda route: route.abort())

@@ -52,12 +52,14 @@ function fetchData(python, path) {
 }
 
 async function start() {
+  const archives = ["numpy.zip", "lecture_code.zip"].map(async (name) => (await fetch(new URL(name, home))).arrayBuffer());
+  const modules = Promise.all(["pyodide.js", "pyodide.asm.js"].map(load));
   const contents = await (await fetch(new URL("contents.json", home))).json();
   total = contents.bytes;
-  const code = fetch(new URL("lecture_code.zip", home)).then((response) => response.arrayBuffer());
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.js", "pyodide.asm.js"].map(load));
-  const python = await loadPyodide({ createPyodideModule, indexURL: home.href, packages: [new URL(contents.numpy, home).href] });
-  python.unpackArchive(await code, "zip");
+  const [{ loadPyodide }, { default: createPyodideModule }] = await modules;
+  const python = await loadPyodide({ createPyodideModule, indexURL: home.href });
+  // Pyodide's own loader would link all of NumPy's libraries, and not only those imported.
+  for (const archive of archives) python.unpackArchive(await archive, "zip");
   const runner = python.pyimport("runner");
   const files = contents.data.map((name) => `${python.FS.cwd()}/${name}`);
   runner.fetch_when_opened(python.toPy(files), (path) => fetchData(python, path));
