@@ -37,9 +37,11 @@ serve: book
 	@echo "Open http://127.0.0.1:$(PORT)/ (Ctrl+C stops the server)"
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
-# The cells of a notebook share a kernel, so each file stays with one worker.
+# The cells of a notebook share a kernel, so each file stays with one worker. The
+# notebooks take longest, so they keep their place at the front.
 test: $(READY)
-	$(PYTEST) --dist loadfile -m "not site" --nbval-lax --nbval-current-env book tests
+	$(PYTEST) --dist loadfile --no-loadscope-reorder -m "not site" \
+		--nbval-lax --nbval-current-env book tests
 
 lab: $(READY)
 	$(BIN)/jupyter lab --ServerApp.root_dir=. book/index.ipynb
@@ -73,8 +75,11 @@ renumber: $(READY)
 
 # Versions that still satisfy pyproject.toml are kept, but for those that UPGRADE names.
 # This needs only uv, so that it can mend a lock that no longer installs.
+# rfc3987-syntax is left out: jsonschema would spend over a second importing it wherever
+# nbformat is used, to check a format that no notebook has.
 COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version $(OLDEST) \
 	--generate-hashes --no-annotate --custom-compile-command "make lock" \
+	--no-emit-package rfc3987-syntax \
 	$(addprefix --upgrade-package ,$(UPGRADE))
 lock: $(BIN)/uv
 	$(COMPILE) pyproject.toml --group dev --output-file requirements.lock

@@ -4,10 +4,12 @@ This runs in the kernel that nbval starts for a notebook, before and after its c
 """
 
 from collections import defaultdict
+from unittest import mock
 
 from IPython.display import display
 from ipywidgets import VBox
 
+from lecture_code.notebook import _sliders
 from tests.notebooks.running import displayed, run
 
 
@@ -21,9 +23,12 @@ def moved(shown):
     """The picture with each slider moved by one place."""
     if not isinstance(shown[-2], VBox):
         return None
-    for row in shown[-2].children[:-1]:
-        handle = row.children[0]
-        handle.index += -1 if handle.index else 1
+    *others, last = (row.children[0] for row in shown[-2].children[:-1])
+    # Only the last picture is looked at, so the ones on the way are not drawn.
+    with mock.patch.object(_sliders, "render", return_value=[]):
+        for handle in others:
+            handle.index += -1 if handle.index else 1
+    last.index += -1 if last.index else 1
     return picture(shown)
 
 

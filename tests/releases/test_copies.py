@@ -9,6 +9,7 @@ import warnings
 import pytest
 
 from lecture_code._manuscript import Page, definitions, names
+from lecture_code.notebook import _frames
 from tests.notebooks.running import displayed, run
 from tests.pages import CHAPTERS, NOTEBOOKS, ROOT, lend_runtime, name, read
 
@@ -47,6 +48,19 @@ def released(release, path):
     return Page(old)
 
 
+@pytest.fixture
+def small_pictures(monkeypatch):
+    """Nobody looks at them, and a panel that warns does so at any resolution."""
+    picture = _frames._picture
+
+    def small(ax, *others):
+        ax.figure.set_dpi(45)
+        return picture(ax, *others)
+
+    monkeypatch.setattr(_frames, "_picture", small)
+
+
+@pytest.mark.usefixtures("small_pictures")
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
 def test_a_copied_notebook_runs_without_a_warning(release, path, monkeypatch):
     page, bound = released(release, path), {}
