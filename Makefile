@@ -3,7 +3,6 @@ PYTHON ?= python3
 BIN := .venv/bin
 CREATED := .venv/pyvenv.cfg
 READY := .venv/.ready
-EXTRAS := .venv/.extras
 PIP := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 8
 
@@ -38,9 +37,11 @@ serve: book
 	@echo "Open http://127.0.0.1:$(PORT)/ (Ctrl+C stops the server)"
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
-# The cells of a notebook share a kernel, so each file stays with one worker.
+# The cells of a notebook share a kernel, so each file stays with one worker. The
+# notebooks take longest, so they keep their place at the front.
 test: $(READY)
-	$(PYTEST) --dist loadfile -m "not site" --nbval-lax --nbval-current-env book tests
+	$(PYTEST) --dist loadfile --no-loadscope-reorder -m "not site" \
+		--nbval-lax --nbval-current-env book tests
 
 lab: $(READY)
 	$(BIN)/jupyter lab --ServerApp.root_dir=. book/index.ipynb
@@ -54,7 +55,7 @@ lint: $(READY)
 	cd lecture_code/site && ../../$(BIN)/deno lint --quiet . ../notebook
 	cd lecture_code/site && ../../$(BIN)/deno check --quiet print.js static ../notebook
 
-test-site: $(EXTRAS) book
+test-site: book
 	$(PYTEST) --dist loadgroup -m site tests
 
 # Runs only the notebooks whose names contain PAGE, as in `make page PAGE=06`.
@@ -75,12 +76,14 @@ renumber: $(READY)
 
 # Versions that still satisfy pyproject.toml are kept, but for those that UPGRADE names.
 # This needs only uv, so that it can mend a lock that no longer installs.
+# rfc3987-syntax is left out: jsonschema would spend over a second importing it wherever
+# nbformat is used, to check a format that no notebook has.
 COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version $(OLDEST) \
 	--generate-hashes --no-annotate --custom-compile-command "make lock" \
+	--no-emit-package rfc3987-syntax \
 	$(addprefix --upgrade-package ,$(UPGRADE))
 lock: $(BIN)/uv
 	$(COMPILE) pyproject.toml --group dev --output-file requirements.lock
-	$(COMPILE) --group extras --constraint requirements.lock --output-file extras.lock
 
 $(BIN)/uv: $(CREATED)
 	$(PIP) uv
@@ -93,10 +96,6 @@ $(READY): pyproject.toml requirements.lock $(CREATED)
 	$(PIP) --no-deps --require-hashes --requirement requirements.lock
 	$(PIP) --no-deps --editable .
 	@if test -e .git; then git config diff.notebook.textconv '$(TEXTCONV)' || true; fi
-	@touch $@
-
-$(EXTRAS): extras.lock $(READY)
-	$(PIP) --no-deps --require-hashes --requirement extras.lock
 	@touch $@
 
 $(CREATED):
