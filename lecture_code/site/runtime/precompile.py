@@ -27,7 +27,8 @@ for given in (wheel, "/given/lecture_code.zip"):
 for name in ("runner", "numpy.ma", "numpy.random", "numpy.testing"):
     __import__(name)
 for found in pkgutil.walk_packages(["lecture_code"], "lecture_code."):
-    with suppress(ImportError):  # The page has no matplotlib.
+    # The page has no Jupyter, and only a part of matplotlib.
+    with suppress(ImportError, NotImplementedError):
         __import__(found.name)
 specs = [getattr(module, "__spec__", None) for module in sys.modules.values()]
 imported = {spec.origin for spec in specs if spec and str(spec.origin).endswith(".py")}
