@@ -67,7 +67,7 @@ page: $(READY)
 pdf: book
 	$(BIN)/python -m lecture_code.site._pdf _build/html _build/learning-and-regression.pdf
 
-# PARTS picks among: accuracy speed scaling budgets page convolution.
+# PARTS picks among: accuracy speed scaling budgets page live convolution.
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks $(PARTS)
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import accuracy, budgets, convolution, page, scaling, speed
+from tests.benchmarks import accuracy, budgets, convolution, live, page, scaling, speed
 
 PARTS = {
     "accuracy": accuracy.rows,
@@ -15,6 +15,7 @@ PARTS = {
     "scaling": scaling.rows,
     "budgets": budgets.rows,
     "page": page.rows,
+    "live": live.rows,
     "convolution": convolution.rows,
 }
 

@@ -64,6 +64,14 @@ def after_run_all(page):
     figure.locator("img[alt*='of order 2 ']:not([alt*=hidden])").wait_for()
     expect(page.get_by_text("This is a saved picture").first).to_be_hidden()
 
+    page.get_by_role("button", name="Try it live").click()
+    says = page.locator(".lc-says")
+    expect(page.locator(".lc-views img").first).to_be_visible()
+    before = says.text_content()
+    page.locator(".lc-surface").click(position={"x": 100, "y": 15})
+    expect(says).not_to_have_text(before)
+    assert page.locator(".lc-fault").count() == 0
+
     note = page.locator(".myst aside", has_text="denominator is garbled").last
     assert note.bounding_box()["height"] > 20
     question = page.locator(".myst .question").first

@@ -58,6 +58,9 @@ print(hint)""")
         in_book = "".join(cell.box.locator(".cell_output pre").all_text_contents())
         assert cell.run().strip() == "Ran."
         found += differences(cell.printed, in_book)
+        plots = (cell.box.locator(kind) for kind in (".lc-plot", ".cell_output > img"))
+        assert len({each.count() for each in plots}) == 1
+        expect(cell.box).not_to_contain_text("could not be drawn")
     assert found == []
 
 

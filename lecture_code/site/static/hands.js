@@ -27,7 +27,6 @@
       const before = job.before.map((cell) => ({ ...cell, source: answers.get(cell.key).code ?? cell.source }));
       const progress = (share) => (status.textContent = `Loading Python, on first use only: ${Math.min(100, Math.round(100 * share))}%`);
       const reply = await python.run({ ...job, before, events }, { progress }, 20);
-      if (reply.panels) stage.classList.toggle("lc-taken", !place.hidden);
       if (status.textContent.startsWith("Loading") || !reply.panels) account();
       return reply.status ? { error: reply.message, finished: true } : reply;
     }

@@ -120,6 +120,8 @@ function bringToLife(figure) {
     const here = stages.findIndex((change) => `${changed(change)}` === `${setting()}`);
     const next = here >= 0 && stages[here + direction];
     stop();
+    // A live version hides the frames.
+    if (stage.classList.contains("lc-taken")) return false;
     if (next) move(next), stages.forEach(prefetch);
     return Boolean(next);
   }
