@@ -2,7 +2,7 @@ title: Learning and Regression
 author: The Learning and Regression contributors
 copyright: "2026"
 
-# true, or a list of chapters such as [6, 9]. The exercises' checks still work.
+# true, or a list such as [6, 9, practice_paper]. The exercises' checks still work.
 withhold_solutions: false
 
 # This file sits beside the virtual environment, which the build must not walk.

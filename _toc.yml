@@ -33,6 +33,9 @@ parts:
       - file: book/appendix/glossary
       - file: book/appendix/notation
       - file: book/appendix/progress
+      - file: book/appendix/quiz
+      - file: book/appendix/summary
+      - file: book/appendix/practice_paper
       - file: book/appendix/running_the_book
       - file: book/appendix/your_own_data
       - file: book/appendix/projects

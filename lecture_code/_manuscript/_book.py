@@ -8,7 +8,13 @@ from typing import Any, Self
 import yaml
 from sphinx_external_toc.parsing import parse_toc_yaml
 
-from lecture_code._manuscript._edition import without_links, without_solutions
+from lecture_code._manuscript._edition import (
+    links_from,
+    without_links,
+    without_solutions,
+)
+from lecture_code._manuscript._jupyter import link_mentions
+from lecture_code._manuscript._mentions import Mention
 from lecture_code._manuscript._page import Page
 from lecture_code._manuscript._parts import Part
 
@@ -43,6 +49,16 @@ class Book:
             for part in page.numbered
         }
 
+    def quote(self, name: str, text: str, root: str) -> str:
+        """One page's Markdown, for another from which `root` leads to the site's."""
+
+        def address(mention: Mention) -> str:
+            found = self.numbers.get((mention.kind, mention.number))
+            return f"/{found[0]}.html#{found[1].anchor}" if found else ""
+
+        text = link_mentions(links_from(text, f"/{name}.html"), address)
+        return text.replace("](/", f"]({root}")
+
     @cached_property
     def settings(self) -> dict[str, Any]:
         return yaml.safe_load((self.root / "_config.yml").read_bytes()) or {}
@@ -70,11 +86,12 @@ class Book:
                 return set(self.pages)
             case int() | list():
                 wanted = setting if isinstance(setting, list) else [setting]
-                names = {page.chapter: name for name, page in self.chapters.items()}
-                if all(type(number) is int and number in names for number in wanted):
-                    return {names[number] for number in wanted}
+                names = {p.chapter or p.path.stem: n for n, p in self.pages.items()}
+                if all(type(each) in {int, str} and each in names for each in wanted):
+                    return {names[each] for each in wanted}
         chapters = [page.chapter for page in self.chapters.values()]
         raise ValueError(
             f"withhold_solutions in _config.yml is {setting!r}. Write true, false, or "
-            f"a list of some of the chapters in _toc.yml, which are {chapters}."
+            f"a list of some of the chapters in _toc.yml, which are {chapters}. "
+            "The list may also name a page, such as practice_paper."
         )

@@ -91,17 +91,22 @@ def without_jupyter(page: Page) -> Page:
     return _with_cells(page, cells)
 
 
-def with_links_to(page: Page, address: str) -> Page:
-    """For a notebook that stands alone: its links lead to its page at this address."""
+def links_from(text: str, address: str) -> str:
+    """Markdown whose links lead where they would from the site's page at `address`."""
 
     def absolute(link: re.Match[str]) -> str:
         file = f"{link[1]}.html" if link[1] else ""
         fragment = f"#{anchor_of(unquote(link[2]))}" if link[2] else ""
         return f"]({urljoin(address, file + fragment)})"
 
+    return _ADDRESS.sub(absolute, text)
+
+
+def with_links_to(page: Page, address: str) -> Page:
+    """For a notebook that stands alone: its links lead to its page at this address."""
     cells = copy.deepcopy(page.cells)
     for cell in cells:
-        cell.source = _ADDRESS.sub(absolute, cell.source.removeprefix(HEADER))
+        cell.source = links_from(cell.source.removeprefix(HEADER), address)
     return _with_cells(page, cells)
 
 

@@ -53,21 +53,22 @@ def anchor_of(fragment: str) -> str:
     return slug(fragment.removeprefix(TO_CELL))
 
 
+def link_mentions(text: str, address: Callable[[Mention], str]) -> str:
+    """Markdown, with a link on each mention that has an address."""
+    kept = [found.span() for found in _NO_LINKS.finditer(text)]
+    for mention in reversed([*mentions_in_prose(text)]):
+        start, end = mention.phrase
+        is_free = not any(left <= start < right for left, right in kept)
+        if is_free and (target := address(mention)):
+            text = f"{text[:start]}[{text[start:end]}]({target}){text[end:]}"
+    return text
+
+
 def linked(cell: NotebookNode, address: Callable[[Mention], str]) -> str:
     """A plain cell's source, with a link on each mention in its prose or caption."""
-
-    def link(text: str) -> str:
-        kept = [found.span() for found in _NO_LINKS.finditer(text)]
-        for mention in reversed([*mentions_in_prose(text)]):
-            start, end = mention.phrase
-            if not any(left <= start < right for left, right in kept):
-                words = f"[{text[start:end]}]({address(mention)})"
-                text = text[:start] + words + text[end:]
-        return text
-
     if cell.cell_type == "code":
-        return _CAPTION.sub(lambda caption: link(caption[0]), cell.source)
-    return link(cell.source)
+        return _CAPTION.sub(lambda found: link_mentions(found[0], address), cell.source)
+    return link_mentions(cell.source, address)
 
 
 def arranged(cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -9,17 +9,21 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 NUMBERED = ("equation", "figure", "exercise")
 
-MARKDOWN = MarkdownIt().enable("table").use(colon_fence_plugin).use(dollarmath_plugin)
+MARKDOWN = MarkdownIt("commonmark", {"typographer": True})
+MARKDOWN.enable(["table", "smartquotes"])
+MARKDOWN.use(colon_fence_plugin).use(deflist_plugin).use(dollarmath_plugin)
 _DIRECTIVE = re.compile(r"\{([\w-]+?)(?:-start)?\}\s*(.*)")
 _OPTION = re.compile(r":([\w-]+):[ \t]*(.*)\n?")
 _TAG = re.compile(r"\\tag\{(\d+\.\d+)\}")
 _ANY_TAG = re.compile(r"\\tag\{(.*?)\}")
 _NAME = re.compile(r"(?<!\\)%[ \t]*([a-z][a-z\d-]*)\s*$")
 _CAPTION = re.compile(r"\*\*Figure (\d+\.\d+)")
+_PASSAGE = re.compile(r"(?<=[.?!])\s+(?:See )?\[[^\[\]]*\]\(\S*#\S*\)\.?\Z")
 _SLIDE = re.compile(r"<!-- slide:(.*?)\n(.*?)(?:^notes:(.*?))?-->", re.S | re.M)
 
 
@@ -29,7 +33,7 @@ class Part:
 
     kind: str
     """section, paragraph, table, link, equation, figure, code, slide, or for a box its
-    class (algorithm, question, aims) or else its directive (exercise, solution)."""
+    class (algorithm, question, aims, card) or else its directive (exercise)."""
     cell: int = 0
     name: str = ""
     """What links call it. Unlike its number, this never changes."""
@@ -53,6 +57,11 @@ class Part:
     def choices(self) -> list["Part"]:
         """A question's."""
         return [part for part in self.inner if part.kind == "dropdown"]
+
+    @property
+    def reply(self) -> str:
+        """A choice's text without its closing link, for where no link can lead."""
+        return _PASSAGE.sub("", self.text)
 
     def walk(self) -> Iterator["Part"]:
         yield self

@@ -30,7 +30,7 @@ def _question(part: Part) -> Element:
         marks = "100" if is_right(choice) else "0"
         words = _html(choice.title, inline=True)
         answer = _text(question, "answer", words, format="html", fraction=marks)
-        _text(answer, "feedback", _html(choice.text), format="html")
+        _text(answer, "feedback", _html(choice.reply), format="html")
     # The choices keep their order, since one may be "Neither of these".
     options = {"single": "true", "shuffleanswers": "0", "answernumbering": "abc"}
     for option, value in options.items():

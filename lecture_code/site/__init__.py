@@ -20,6 +20,7 @@ from lecture_code.site import (
     _page,
     _patches,
     _path,
+    _revision,
     _search,
     _slides,
     _theme,
@@ -43,6 +44,7 @@ _SCRIPTS = (
     "python",
     "cells",
     "progress",
+    "stranded",
 )
 
 
@@ -56,6 +58,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-outdated", _freshness.pages_without_frames)
     app.connect("env-purge-doc", _figures.forget_frames)
     app.connect("source-read", _read_edition)
+    app.connect("source-read", _revision.follow_chapters)
     app.connect("doctree-read", _numbers.name_equations, priority=400)
     app.connect("doctree-read", _links.accept_fragments)
     app.connect("doctree-read", _links.name_terms, priority=400)

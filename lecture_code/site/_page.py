@@ -13,6 +13,7 @@ from lecture_code.site import (
     _path,
     _progress,
     _questions,
+    _revision,
     _search,
     _slides,
 )
@@ -40,6 +41,8 @@ def finish(
     _folds.fold_boxes(body)
     context["lecture_code_backstage"] = _folds.hide_code(body)
     _search.collect(app, docname, page, soup(str(body)))
+    # After the search has its copy, so that it finds these in their chapters alone.
+    _revision.fill(app, docname, body)
     _path.lead_on(app, docname, body)
     _path.open_book(app, docname, body)
     _mend_markup(page, body)

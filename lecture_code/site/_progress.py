@@ -23,6 +23,8 @@ def mark(page: Page, body: BeautifulSoup) -> None:
     for part in page.of("question", "exercise"):
         if part not in checked and part.name in boxes:
             boxes[part.name]["data-key"] = key(page, part)
+    if page.chapter and body.h1:
+        body.h1["data-chapter"] = page.path.stem
 
 
 def fill_list(app: Sphinx, docname: str, body: BeautifulSoup) -> None:

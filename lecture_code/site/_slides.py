@@ -80,8 +80,12 @@ def _opening(page: Page) -> Iterator[_Slide]:
 
 def _closing(page: Page) -> Iterator[_Slide]:
     if summary := page.under("What to keep"):
-        points = "\n".join(f"- {p.text}" for p in summary if p.kind == "paragraph")
-        yield _Slide("What to keep", to_html(points))
+        held = [part for card in page.of("card") for part in card.walk()]
+        points = [p.text for p in summary if p.kind == "paragraph" and p not in held]
+        yield _Slide("What to keep", to_html("\n".join(f"- {p}" for p in points)))
+    for card in page.of("card"):
+        title = to_html(card.title, inline=True)
+        yield _Slide(title, to_html(card.text), kind="card")
     for number, question in enumerate(page.of("question")):
         choices = question.choices
         html = render(

@@ -8,15 +8,9 @@ function anchor(address) {
   return `${page}--${decodeURIComponent(url.hash.slice(1))}`.replace(/[^\w-]/g, "-");
 }
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 function article(address, source) {
   const body = new DOMParser().parseFromString(source, "text/html").querySelector("article.bd-article");
-  body.querySelectorAll("script, .headerlink, .lc-backstage, .lc-onward, .lc-begin, .lc-tools, .lc-progress-tools").forEach((node) => node.remove());
+  body.querySelectorAll("script, .headerlink, .lc-backstage, .lc-onward, .lc-begin, .lc-tools, .lc-progress-tools, #lc-quiz").forEach((node) => node.remove());
   // Paper shows none of these, and they are slow to carry.
   body.querySelectorAll(".lc-formula > .lc-unseen, .lc-stage:has(> .lc-paper) > :not(.lc-paper)").forEach((node) => node.remove());
   body.querySelectorAll("div.cell").forEach((cell) => cell.children.length || cell.remove());
@@ -33,6 +27,7 @@ function article(address, source) {
 }
 
 globalThis.joinPages = async (sources) => {
+  const { element } = globalThis.keeping;
   const title = document.querySelector("article h1").firstChild.textContent;
   const contents = element("div", { className: "lc-contents" }, element("h1", {}, title), element("h2", {}, "Contents"));
   const articles = [];

@@ -123,16 +123,6 @@ def test_every_page_figure_slider_and_exercise_remains(release):
     assert unlisted(losses(pages(release), pages(ROOT))) == []
 
 
-def test_a_readers_edit_of_a_cell_from_scratch_still_has_its_cell(release):
-    """The browser keeps it under a hash of the book's code, and must not strand it."""
-    after = pages(ROOT)
-    for address, page in pages(release).items():
-        old, new = (
-            {p.code[i] for i in p.tagged("scratch")} for p in (page, after[address])
-        )
-        assert old <= new, address
-
-
 @pytest.mark.parametrize(
     ("before", "after", "report"),
     [

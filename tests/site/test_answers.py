@@ -56,7 +56,12 @@ def test_work_done_in_a_chapter_is_counted_and_exported(visit, served):
     expect(counts(page)).to_contain_text(["1 of ", "1 of "])
     with page.expect_download() as download:
         page.get_by_role("button", name="Export").click()
-    assert json.loads(download.value.path().read_bytes()) == WORK
+    file = json.loads(download.value.path().read_bytes())
+    work = file["work"]
+    tries = [work[key].pop("firstTry") for key in work if key.startswith("question/")]
+    assert [tried["right"] for tried in tries] == [False, True]
+    missed = {"question/06_lines_and_polynomials/question-higher-order": {"version": 1}}
+    assert file == WORK | {"work": WORK["work"] | missed}
 
 
 def test_a_file_is_imported_whole_or_not_at_all(visit, served):

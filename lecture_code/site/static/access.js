@@ -40,10 +40,10 @@ document.addEventListener("keydown", (event) => {
   document.getElementById("lc-search").click();
 });
 
-// Nothing can be opened on paper.
+// Nothing can be opened on paper. But an examination prints only the solutions that the reader has opened.
 let openedToPrint = [];
 addEventListener("beforeprint", () => {
-  openedToPrint = [...openedToPrint, ...document.querySelectorAll("details.admonition:not([open])")];
+  openedToPrint = [...openedToPrint, ...document.querySelectorAll("details.admonition:not([open], .apart)")];
   for (const box of openedToPrint) box.open = true;
 });
 addEventListener("afterprint", () => openedToPrint.splice(0).forEach((box) => (box.open = false)));

@@ -1,6 +1,7 @@
 // The reader's work, kept in the browser: one record for each exercise, question and edited
 // cell, so that two tabs never write over each other's items. A record is
 // { version, code?, done?, earlier?: [{ code, done? }] }, where `done` belongs to its `code`.
+// A question's may have `firstTry: { right, at }`: how the latest first try went, and when.
 "use strict";
 
 globalThis.answers = (() => {
@@ -14,8 +15,9 @@ globalThis.answers = (() => {
 
   const is = (value, type) => [type, "undefined"].includes(typeof value);
   const isVersion = (version) => typeof version?.code === "string" && is(version.done, "boolean");
+  const isTry = (tried) => tried === undefined || (typeof tried?.right === "boolean" && Number.isFinite(tried.at));
   const isSound = (record) =>
-    record?.version === VERSION && is(record.code, "string") && is(record.done, "boolean") &&
+    record?.version === VERSION && is(record.code, "string") && is(record.done, "boolean") && isTry(record.firstTry) &&
     (record.earlier === undefined || (Array.isArray(record.earlier) && record.earlier.every(isVersion)));
 
   function attempt(action) {
@@ -78,10 +80,21 @@ globalThis.answers = (() => {
 
   const isDone = (key) => [get(key), ...get(key).earlier ?? []].some((version) => version.done);
 
+  // The reader has opened a choice. A new try counts as later, even if another device's clock was ahead.
+  function choose(key, right, isFirst) {
+    const { done, firstTry } = get(key), at = Math.max(Date.now(), (firstTry?.at ?? 0) + 1);
+    update(key, { done: right || done, firstTry: isFirst ? { right, at } : firstTry });
+  }
+
+  const isMissed = (key) => get(key).firstTry?.right === false;
+
+  function keys() {
+    const saved = (attempt(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(prefix));
+    return [...new Set([...saved.map((key) => key.slice(prefix.length)), ...unsaved.keys()])].sort();
+  }
+
   function exported() {
-    const keys = (attempt(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(prefix));
-    const work = [...keys.map((key) => key.slice(prefix.length)), ...unsaved.keys()].sort()
-      .map((key) => [key, get(key)]).filter(([, record]) => isSound(record));
+    const work = keys().map((key) => [key, get(key)]).filter(([, record]) => isSound(record));
     return JSON.stringify({ format: FORMAT, version: VERSION, work: Object.fromEntries(work) }, null, 1);
   }
 
@@ -97,9 +110,11 @@ globalThis.answers = (() => {
   }
 
   // A passed answer beats a draft. Between equals, this browser's stays in the editor.
+  // Of two first tries, the later says what the reader knows now.
   function merged(mine, theirs) {
     const all = versions(mine, theirs);
-    if (!all.length) return { done: mine.done || theirs.done };
+    const [firstTry] = [mine.firstTry, theirs.firstTry].filter(Boolean).sort((one, other) => other.at - one.at);
+    if (!all.length) return { done: mine.done || theirs.done, firstTry };
     const rivals = all.filter(({ code }) => code === mine.code || code === theirs.code);
     return showing((rivals.find(({ done }) => done) ?? rivals[0])?.code, all);
   }
@@ -125,5 +140,5 @@ globalThis.answers = (() => {
     addEventListener("pageshow", (event) => event.persisted && listener());
   }
 
-  return { get, update, write, mark, isDone, watch, exported, load };
+  return { get, update, write, mark, choose, isDone, isMissed, keys, watch, exported, load };
 })();

@@ -3,8 +3,30 @@
 
 globalThis.keeping = (() => {
   const { answers } = globalThis;
-  const element = (tag, className, textContent = "") => Object.assign(document.createElement(tag), { className, textContent });
   let asked, offered;
+
+  // `properties` may be just the class. Children that are strings stay text.
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), typeof properties === "string" ? { className: properties } : properties);
+    made.append(...children);
+    return made;
+  }
+
+  // Shows in `place` what `action` returns, or else why it failed.
+  function telling(place, action) {
+    try {
+      place.replaceChildren(...action() ?? []);
+    } catch (error) {
+      place.textContent = error.message;
+    }
+  }
+
+  // Tells `listener` whether each choice that the reader opens is the right one.
+  function onChoice(question, listener) {
+    for (const choice of question.querySelectorAll(".lc-choice")) {
+      choice.querySelector("summary").addEventListener("click", () => choice.open || listener(choice.matches(".lc-right")));
+    }
+  }
 
   function download() {
     const href = URL.createObjectURL(new Blob([answers.exported()], { type: "application/json" }));
@@ -53,5 +75,5 @@ globalThis.keeping = (() => {
     return { box, refresh };
   }
 
-  return { element, download, exportButton, persist, offerExport, earlierVersions };
+  return { element, telling, onChoice, download, exportButton, persist, offerExport, earlierVersions };
 })();

@@ -1,22 +1,17 @@
-// Notes which questions and pencil exercises are done, and fills in the progress page.
+// Notes which questions and pencil exercises are done or were missed, and fills in the progress page.
 "use strict";
 
 (() => {
   const { answers, keeping } = globalThis;
-
-  function telling(place, action) {
-    try {
-      place.replaceChildren(...action() ?? []);
-    } catch (error) {
-      place.textContent = error.message;
-    }
-  }
+  const { telling } = keeping;
 
   for (const box of document.querySelectorAll(".admonition[data-key]")) {
     const key = box.getAttribute("data-key");
     const notice = Object.assign(document.createElement("p"), { className: "lc-notice", role: "status" });
     const record = (done) => telling(notice, () => answers.update(key, { done }));
-    box.querySelector(".lc-right > summary")?.addEventListener("click", () => record(true));
+    // A chapter has one first try. A reader who knows the answer may read the other replies freely.
+    const isNew = () => !answers.get(key).firstTry && !answers.isDone(key);
+    keeping.onChoice(box, (right) => telling(notice, () => answers.choose(key, right, isNew())));
     if (box.matches(".exercise")) {
       const label = Object.assign(document.createElement("label"), { className: "lc-done" });
       const tick = Object.assign(document.createElement("input"), { type: "checkbox" });
@@ -38,9 +33,15 @@
   function count() {
     for (const cell of list.querySelectorAll("td")) {
       const items = [...cell.querySelectorAll("a")];
-      for (const item of items) item.classList.toggle("lc-item-done", answers.isDone(item.dataset.key));
-      cell.querySelector(".lc-count").textContent = `${cell.querySelectorAll(".lc-item-done").length} of ${items.length}`;
+      for (const item of items) {
+        item.classList.toggle("lc-item-done", answers.isDone(item.dataset.key));
+        item.classList.toggle("lc-item-missed", answers.isMissed(item.dataset.key));
+      }
+      const [done, missed] = [".lc-item-done", ".lc-item-missed"].map((kind) => cell.querySelectorAll(kind).length);
+      cell.querySelector(".lc-count").textContent = `${done} of ${items.length}${missed ? `, ${missed} to revise` : ""}`;
     }
+    const missed = list.querySelectorAll(".lc-item-missed").length;
+    list.querySelector("#lc-missed").textContent = missed ? `You have ${missed} question${missed > 1 ? "s" : ""} to revise, marked ✗ below.` : "";
   }
 
   // A link to an item whose code differed, and what became of the two.

@@ -2,17 +2,11 @@
 "use strict";
 
 (() => {
-  const { finding, katex, searchEntries } = globalThis;
+  const { finding, katex, searchEntries, keeping: { element } } = globalThis;
   const form = document.querySelector(".lc-search"), field = form.querySelector("input");
   const [summary, results] = ["#search-progress", "#search-results"].map((id) => document.querySelector(id));
   const [MOST, WORDS] = [25, 40];
   const FORMULA = /⟦(.*?)⟧/g;
-
-  function element(tag, properties, ...children) {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
-  }
 
   // The pieces of a split text alternate between prose and what the pattern caught.
   const alternate = (text, pattern, prose, caught) => text.split(pattern).flatMap((piece, i) => (i % 2 ? caught : prose)(piece));
