@@ -15,9 +15,6 @@ _MAP = "book/appendix/from_the_notes"
 
 def accept_fragments(app: Sphinx, doctree: nodes.document) -> None:
     """Take Jupyter's `#Far-away` for a heading, and the names of works and parts."""
-    for link in doctree.findall(addnodes.pending_xref):
-        if link.get("reftargetid"):
-            link["reftargetid"] = anchor_of(link["reftargetid"])
     page = manuscript(app).pages.get(app.env.docname)
     keys = [part.anchor for part in page.numbered] if page else []
     if page and app.env.docname == _BIBLIOGRAPHY:
@@ -33,6 +30,13 @@ def accept_fragments(app: Sphinx, doctree: nodes.document) -> None:
         if name not in doctree.ids and section in doctree.ids:
             doctree.ids[section]["ids"].append(name)
     slugs.update({key: (0, key, key) for key in keys if key not in slugs})
+    for link in doctree.findall(addnodes.pending_xref):
+        # With no file before the #, MyST has looked for the name as it was written.
+        if link["refdomain"] is None and anchor_of(link["reftarget"]) in slugs:
+            link["reftargetid"] = link["reftarget"]
+            link["refdomain"], link["reftarget"] = "doc", app.env.docname
+        if link.get("reftargetid"):
+            link["reftargetid"] = anchor_of(link["reftargetid"])
 
 
 def name_terms(app: Sphinx, doctree: nodes.document) -> None:
