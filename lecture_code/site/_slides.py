@@ -85,7 +85,8 @@ def _closing(page: Page) -> Iterator[_Slide]:
         yield _Slide("What to keep", to_html("\n".join(f"- {p}" for p in points)))
     for card in page.of("card"):
         title = to_html(card.title, inline=True)
-        yield _Slide(title, to_html(card.text), kind="card")
+        notes = to_html("Ask which of these lines they could now write from memory.")
+        yield _Slide(title, to_html(card.text), notes, "card")
     for number, question in enumerate(page.of("question")):
         choices = question.choices
         html = render(

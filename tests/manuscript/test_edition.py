@@ -6,6 +6,7 @@ from functools import cache
 
 import nbformat
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -134,6 +135,17 @@ def test_a_setting_that_might_leave_solutions_in_is_refused(folder, setting):
     (folder / "_config.yml").write_text(f"withhold_solutions: {setting}")
     with pytest.raises(ValueError, match=r"withhold_solutions .* which are \[5, 6\]"):
         Book(folder).edition()
+
+
+@pytest.mark.parametrize("setting", ["true", "[6, practice_paper]"])
+def test_the_practice_paper_keeps_its_questions_and_loses_its_answers(setting):
+    book = Book(ROOT)
+    book.settings = yaml.safe_load(f"withhold_solutions: {setting}")
+    book.pages = {n: p for n, p in book.pages.items() if p.chapter == 6 or "paper" in n}
+    paper = book.edition().pages["book/appendix/practice_paper"]
+    assert len(paper.of("exercise")) == 10 and paper.of("figure")
+    assert not paper.of("solution") and "8.221" not in paper.source
+    assert "8.221" in book.pages["book/appendix/practice_paper"].source
 
 
 def test_a_lecturers_numbered_page_is_no_chapter(folder):
