@@ -41,6 +41,8 @@ Model
 : $w x$, as in (6.1), with zebras.
 :::
 
+## Quick questions
+
 ::::{admonition} Is (6.1) true?
 :class: question
 :name: question-true
