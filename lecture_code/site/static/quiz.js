@@ -58,7 +58,7 @@
     form.querySelector("details").open = !round.length;
     show();
     if (!round.length) score.textContent = "Tick at least one chapter.";
-    (place.querySelector(".question") ?? ticks[0])?.focus();
+    (place.querySelector("div") ?? ticks[0])?.focus();
   }
 
   function label() {
