@@ -20,6 +20,7 @@ from lecture_code.site import (
     _page,
     _patches,
     _path,
+    _revision,
     _search,
     _slides,
     _theme,
@@ -54,6 +55,7 @@ _SCRIPTS = (
     "cells",
     "hands",
     "progress",
+    "stranded",
 )
 
 
@@ -67,6 +69,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-outdated", _freshness.pages_without_frames)
     app.connect("env-purge-doc", _figures.forget_frames)
     app.connect("source-read", _read_edition)
+    app.connect("source-read", _revision.follow_chapters)
     app.connect("doctree-read", _numbers.name_equations, priority=400)
     app.connect("doctree-read", _links.accept_fragments)
     app.connect("doctree-read", _links.name_terms, priority=400)
