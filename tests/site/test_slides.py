@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.pages import CHAPTERS, HTML, built, name
+from tests.pages import CHAPTERS, HTML, built, name, read
 from tests.site.visits import LOADED, violations
 
 pytestmark = pytest.mark.site
@@ -63,7 +63,8 @@ def picture(page):
 def test_a_deck_fits_steps_prints_and_is_accessible(visit, path):
     page = open_deck(visit, int(path.name[:2]), color_scheme="dark")
     sizes = page.locator(".lc-slide").evaluate_all(SIZES)
-    assert 15 <= len(sizes) <= 25
+    # The title, the summary and the questions come on top of these.
+    assert 15 <= len(read(path).of("slide")) <= 25
     assert sum(size < FULL_SIZE for size in sizes) <= len(sizes) / 4, sizes
     assert min(sizes) >= 26 and max(sizes) == FULL_SIZE
     page.locator("img").evaluate_all(LOADED)
