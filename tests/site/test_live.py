@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.pages import CHAPTERS, built, name, read
 from tests.site.hands import Live, acts_of
-from tests.site.visits import PHONE, POLYNOMIALS, Cell, address, violations
+from tests.site.visits import PHONE, Cell, address, violations
 
 pytestmark = pytest.mark.site
 
@@ -125,7 +125,7 @@ def test_from_a_disk_the_figure_stays_and_says_why(visit):
 
 
 def test_a_cell_plots_saves_and_trains_only_when_it_must(visit, served):
-    page = visit(f"{served}/{POLYNOMIALS}")
+    page = visit(address(served, MACHINES))
     cells = page.locator(".lc-runnable.tag_scratch")
     first, second = Cell(cells.nth(0)), Cell(cells.nth(1))
     assert first.run(PLOT).startswith("Ran.")
