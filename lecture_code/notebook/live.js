@@ -40,7 +40,8 @@ function surface(tell) {
   const cursor = element("i");
   const pad = element("div", { className: "lc-surface", tabIndex: 0, role: "application", ariaLabel: `The picture. ${KEYS}` }, cursor);
   let [u, v, down] = [0.5, 0.5, false];
-  const act = (phase) => ((down = phase !== "up"), tell("touch", [phase, u, v]));
+  const mark = () => Object.assign(cursor.style, { left: `${100 * u}%`, bottom: `${100 * v}%`, background: down ? "currentColor" : "" });
+  const act = (phase) => ((down = phase !== "up"), mark(), tell("touch", [phase, u, v]));
   const point = (event, phase) => {
     const { left, bottom, width, height } = pad.getBoundingClientRect();
     [u, v] = [(event.clientX - left) / width, (bottom - event.clientY) / height];
@@ -55,7 +56,7 @@ function surface(tell) {
     else if (event.key === " ") event.repeat || act(down ? "up" : "down");
     else if (event.key === "Enter") down || act("down"), act("up");
     else return;
-    Object.assign(cursor.style, { left: `${100 * u}%`, bottom: `${100 * v}%`, background: down ? "currentColor" : "" });
+    mark();
     event.preventDefault();
     event.stopPropagation();
   };

@@ -41,7 +41,7 @@ def test_it_waits_to_be_asked_and_serves_a_finger_a_keyboard_and_paper(visit, se
     surface = live.box.locator(".lc-surface")
     surface.tap(position={"x": 20, "y": 20})
     live.choose("adds ▲")
-    for key in ("ArrowRight", "Enter"):
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "Enter"):
         surface.press(key)
     live.settle()
     assert live.numbers == [2, 2, 0]
