@@ -102,6 +102,8 @@ def _prepare(app: Sphinx, config: Config) -> None:
         app.add_css_file("font.css")
     config.html_context["lecture_code_runtime"] = bool(fetched)
     config.html_favicon = config.html_favicon or str(static / "favicon.svg")
+    # A cell's plot is drawn at twice its size, and is no thumbnail.
+    config.html_scaled_image_link = False
     # Kernels inherit the environment. Notebooks run side by side, on a thread each.
     os.environ[BUILD_VARIABLE] = "1"
     os.environ.setdefault("OMP_NUM_THREADS", "1")
