@@ -7,7 +7,7 @@ from lecture_code.networks import mlp
 
 
 def loss_by_package(epochs):
-    """Two hidden layers of eight tanh units, on the spirals, from the figure's start."""
+    """Two hidden layers of eight tanh units, from the figure's start."""
     rng = np.random.default_rng(1)
     first, biases = rng.normal(0, 3, (8, 2)), rng.normal(0, 3, 8)
     start = mlp.Network(
