@@ -26,7 +26,7 @@ export OMP_NUM_THREADS := 1
 # pip compiles nothing here, so each library is compiled once, on first use, and kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: book serve test lab check lint test-site page pdf bench renumber lock
+.PHONY: book serve test lab check lint test-site page pdf bench renumber weights lock
 .NOTPARALLEL:
 
 book: $(READY)
@@ -72,6 +72,10 @@ bench: $(READY)
 
 renumber: $(READY)
 	$(BIN)/python -m lecture_code._manuscript.renumber
+
+# Trains the stored models again.
+weights: $(READY)
+	for script in book/weights/*.py; do $(BIN)/python $$script || exit; done
 
 # Versions that still satisfy pyproject.toml are kept, but for those that UPGRADE names.
 # This needs only uv, so that it can mend a lock that no longer installs.

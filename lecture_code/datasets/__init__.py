@@ -13,6 +13,7 @@ from lecture_code.datasets._bundled import (
     penguins,
     photographs,
     stack_loss,
+    weights,
 )
 from lecture_code.datasets._columns import Column
 from lecture_code.datasets._simulated import bars_and_stripes, noisy_sine, ring, spirals
@@ -40,4 +41,5 @@ __all__ = [
     "ring",
     "spirals",
     "stack_loss",
+    "weights",
 ]

@@ -71,6 +71,16 @@ def mnist() -> tuple[Matrix, Indices]:
     return images.reshape(len(images), -1).astype(np.float64), labels.astype(np.intp)
 
 
+def weights(name: str) -> dict[str, Array]:
+    """The arrays of a model that was trained beforehand, such as "digit_reader".
+
+    The script of the same name in the source's `book/weights` made them.
+    """
+    files = {file.stem: file for file in sorted(_FILES.glob("weights/*.npz"))}
+    with np.load(files[_checks.choice("name", name, tuple(files))]) as file:
+        return {key: array.astype(np.float64) for key, array in file.items()}
+
+
 def photographs() -> dict[str, Matrix]:
     """Six grey photographs by name, each a matrix of brightness from 0 to 255."""
     with np.load(_FILES / "photographs.npz") as file:

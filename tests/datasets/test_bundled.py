@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_breast_cancer, load_digits
 
 from lecture_code import datasets
+from tests.pages import ROOT
 
 
 @pytest.mark.parametrize(
@@ -80,6 +81,20 @@ def test_an_unknown_name_gets_the_list_of_known_ones():
         datasets.path("engle.csv")
     with pytest.raises(ValueError, match="Filip"):
         datasets.nist("Philip")
+    with pytest.raises(ValueError, match="digit_reader"):
+        datasets.weights("digit")
+
+
+def test_each_stored_model_is_small_credited_and_has_its_script():
+    folder = datasets.path("engel.csv").with_name("weights")
+    credits = folder.with_name("CREDITS.md").read_text("utf-8")
+    names = {script.stem for script in ROOT.glob("book/weights/*.py")}
+    assert names and names == {file.stem for file in folder.iterdir()}
+    for name in names:
+        assert (folder / f"{name}.npz").stat().st_size < 150_000
+        assert f"`{name}`" in credits
+        for array in datasets.weights(name).values():
+            assert array.dtype == np.float64 and np.isfinite(array).all()
 
 
 def test_editing_a_table_leaves_the_next_load_alone():
