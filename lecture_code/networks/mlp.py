@@ -55,13 +55,13 @@ def forward(network: Network, x: Array) -> list[Array]:
 
 def output_delta(y_hat: Array, y: Array, output: str, loss: str) -> Array:
     """Equation (9.9), or (9.6) for cross-entropy: the outputs' dE/da, (N, K)."""
-    miss, loss = y_hat - y, _network.loss_for(output, loss)
+    r, loss = y - y_hat, _network.loss_for(output, loss)
     if output == "linear" or loss == "cross-entropy":
-        return miss
+        return -r
     if output == "sigmoid":
-        return miss * y_hat * (1 - y_hat)
+        return -r * y_hat * (1 - y_hat)
     # Through Z, the input to one softmax unit moves the outputs of them all.
-    return y_hat * (miss - np.sum(miss * y_hat, axis=-1, keepdims=True))
+    return y_hat * (np.sum(r * y_hat, axis=-1, keepdims=True) - r)
 
 
 def backward(
@@ -110,8 +110,8 @@ def equation_6(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
         h = sigmoid(tau @ x[mu])
         y_hat = sigmoid(omega @ h)
         for alpha, c in np.ndindex(omega.shape):
-            miss = y[mu, alpha] - y_hat[alpha]
-            total[alpha, c] += miss * y_hat[alpha] * (1 - y_hat[alpha]) * h[c]
+            r = y[mu, alpha] - y_hat[alpha]
+            total[alpha, c] += r * y_hat[alpha] * (1 - y_hat[alpha]) * h[c]
     return -2 / len(x) * total
 
 

@@ -33,7 +33,7 @@ def polynomial_kernel(degree: int = 2) -> _Kernel:
 
 
 def gaussian_kernel(gamma: float = 1) -> _Kernel:
-    """Equation (12.9): K(a, b) = exp(-gamma |a - b|^2), with gamma = 1 / (2 l^2)."""
+    """Equation (12.9): K(a, b) = exp(-gamma |a - b|^2)."""
     return partial(_gaussian, gamma=_checks.positive("gamma", gamma))
 
 

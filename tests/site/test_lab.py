@@ -72,7 +72,7 @@ def after_run_all(page):
     expect(says).not_to_have_text(before)
     assert page.locator(".lc-fault").count() == 0
 
-    note = page.locator(".myst aside", has_text="denominator is garbled").last
+    note = page.locator(".myst aside", has_text="You can stop here").last
     assert note.bounding_box()["height"] > 20
     question = page.locator(".myst .question").first
     reply = question.locator("details p").first

@@ -64,7 +64,7 @@ def test_the_welcome_page_goes_on_from_where_the_reader_stopped(visit, served):
     expect(page.locator("#lc-sections [aria-current]")).to_have_text("From scratch")
     page.get_by_role("banner").get_by_text("Learning and Regression").click()
     page.get_by_role("link", name="Go on from where you stopped 6. Lines").click()
-    expect(page.locator("#from-scratch h2")).to_be_in_viewport()
+    expect(page.locator("#from-scratch h3")).to_be_in_viewport()
     # Another book on the same host has a place of its own.
     page.goto(f"{served.replace('/html', '/another')}/book/index.html")
     expect(page.locator(".lc-begin b")).to_have_text("Begin")

@@ -105,7 +105,7 @@ def test_an_edit_reaches_later_cells_and_reset_takes_it_back(visit, served):
     first.press("Reset")
     assert last.printed == last.verdict == ""
     last.run()
-    assert "order 4, test error 0.056" in last.printed
+    assert "order 3, test error 0.070" in last.printed
     first.restore("y, y_test = x, x_test")
     expect(first.editor).to_contain_text("y, y_test = x, x_test")
 

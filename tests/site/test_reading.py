@@ -139,7 +139,7 @@ def test_choosing_a_section_closes_the_contents_on_a_phone(visit):
     page.get_by_role("button", name="On this page").tap()
     page.locator("#lc-sections").get_by_text("From scratch").tap()
     expect(page.locator("#lc-sections")).to_be_hidden()
-    expect(page.locator("#from-scratch h2")).to_be_in_viewport()
+    expect(page.locator("#from-scratch h3")).to_be_in_viewport()
 
 
 def test_a_solution_is_folded_until_the_keyboard_opens_it(visit):
