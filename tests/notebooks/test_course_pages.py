@@ -28,13 +28,13 @@ def test_a_week_takes_its_cores_own_times_and_sets_exercises_on_them(week):
     cores, work, reading, total = WEEKS[week]
     pages = [read(path) for path in CHAPTERS if path.name in cores]
     aims = " ".join(page.of("aims")[0].text for page in pages)
-    stated = sum(map(int, re.findall(r"about (\d+) minutes", aims)))
+    stated = sum(map(int, re.findall(r"(\d+) (?:minutes to see|more to build)", aims)))
     exercises = re.findall(r"\d+\.\d+", work)
     assert minutes(reading) == stated
     assert minutes(total) == stated + 30 * len(exercises) + 180 * ("set" in work)
 
     texts = ["\n".join(cell.source for cell in page.cells) for page in pages]
-    on_the_core = [re.search(r"(?s)### On the core(.*?)\n### ", t)[1] for t in texts]
+    on_the_core = [re.search(r"(?s)\n## Exercises(.*?)\n## ", t)[1] for t in texts]
     assert {*exercises} <= {*re.findall(r":enumerator: (\S+)", "".join(on_the_core))}
 
 
