@@ -1,4 +1,4 @@
-"""Chapter 17's convolutional network against perceptrons, each tuned in the same way.
+"""Chapter 17's convolutional network against multilayer perceptrons, tuned alike.
 
 Of the 5,000 digits, 3,000 train, 1,000 validate and 1,000 test. The validation set
 chooses the rate and then the weight decay, by the mean of three seeds, since one seed
@@ -18,8 +18,8 @@ RATES, DECAYS = (0.1, 0.2, 0.5, 1), (0, 0.002, 0.01)
 # The shapes of W1 and b1, the number of activities, and the number of epochs.
 NETWORKS = {
     "Convolutional, 16 filters": ((16, 1, 5, 5), (16, 1, 1), 576, 5),
-    "Perceptron, 8 hidden units": ((8, 784), 8, 8, 15),
-    "Perceptron, 64 hidden units": ((64, 784), 64, 64, 15),
+    "Multilayer, 8 hidden units": ((8, 784), 8, 8, 15),
+    "Multilayer, 64 hidden units": ((64, 784), 64, 64, 15),
 }
 
 
