@@ -29,6 +29,7 @@ def race(start):
 
 
 def act(live):
+    live.press("Reset")
     live.run_until("update 100")
     assert np.allclose(live.numbers[1:], race([-4, 1]), rtol=0.05, atol=1e-4)
     live.drag((0.8, 0.3))
