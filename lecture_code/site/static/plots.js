@@ -7,6 +7,14 @@ const FAMILY = "Inter, system-ui, sans-serif";
 const nth = (list, i) => list[i % list.length];
 const short = (number) => `${Number(number.toPrecision(4))}`.replace(/^-/, "−");
 
+// Chart.js's own star is an asterisk.
+function drawStar(pen, { radius }, x, y) {
+  pen.beginPath();
+  for (let k = 0; k <= 10; k++) pen.lineTo(...[Math.sin, Math.cos].map((wave, i) => [x, y][i] - wave(k * Math.PI / 5) * radius * (k % 2 ? 0.33 : 0.8)));
+  pen.fill();
+  pen.stroke();
+}
+
 // Each takes the canvas, a mark, its coordinates in pixels, and the pixels in a point of type.
 const PAINTERS = {
   path(pen, mark, x, y) {
@@ -20,7 +28,7 @@ const PAINTERS = {
     const [pointStyle, rotation] = SHAPES[mark.shape] ?? [], scale = point * (pointStyle ? 0.64 : 0.5);
     x.forEach((_, i) => {
       if (i < Math.max(mark.fill.length, mark.stroke.length)) [pen.fillStyle, pen.strokeStyle] = [nth(mark.fill, i), nth(mark.stroke, i)];
-      drawPoint(pen, { pointStyle, rotation, radius: nth(mark.size, i) * scale, borderWidth: mark.width }, x[i], y[i]);
+      (mark.shape === "*" ? drawStar : drawPoint)(pen, { pointStyle, rotation, radius: nth(mark.size, i) * scale, borderWidth: mark.width }, x[i], y[i]);
     });
   },
   text(pen, { words, fill, ha, va, fontsize }, [x], [y], point) {
