@@ -29,7 +29,8 @@ def test_without_solutions_a_chapter_keeps_all_but_its_answers(path):
     assert "{solution" not in words(page) and "_solution(" not in words(page)
     for solution in whole.of("solution"):
         assert not solution.text or solution.text not in words(page)
-    assert page.core == whole.core
+    taught = [p.title for p in whole.parts].index("Exercises")
+    assert page.parts[:taught] == whole.parts[:taught]
     for kind in ("exercise", "section", "figure"):
         assert [p.text + p.title for p in page.of(kind)] == [
             p.text + p.title for p in whole.of(kind)

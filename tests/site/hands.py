@@ -18,7 +18,7 @@ FRAMES = """(box, seconds) => new Promise((resolve) => {
 
 def acts_of(path):
     """What `tests/live` does to a chapter's live figure."""
-    return importlib.import_module(f"tests.live.test_{path.name[:2]}").act
+    return importlib.import_module(f"tests.live.chapter_{path.name[:2]}").act
 
 
 class Live:
