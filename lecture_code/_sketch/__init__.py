@@ -11,6 +11,8 @@ import lecture_code._sketch.colors as colors
 import lecture_code._sketch.figure as figure
 import lecture_code._sketch.pyplot as pyplot
 
+__all__ = ["install", "pyplot"]
+
 
 def install(tables: dict[str, Any]) -> None:
     """Answer to matplotlib's names, with the colours that the build read from it."""

@@ -38,7 +38,9 @@ class Figure:
 
     def subplots(self, rows: int, columns: int, squeeze: bool = True) -> Any:
         grid = np.empty((rows, columns), object)
-        grid.flat = [self.add_subplot(rows, columns, k + 1) for k in range(grid.size)]  # type: ignore[assignment]
+        grid.flat[:] = [
+            self.add_subplot(rows, columns, k + 1) for k in range(grid.size)
+        ]
         return grid.squeeze()[()] if squeeze else grid
 
     def suptitle(self, words: object, **_looks: object) -> None:

@@ -115,9 +115,8 @@ class Marks:
         if c.dtype.kind in "biuf" and c.size == np.size(x):
             c = shaded(c.ravel(), *scale)
         colours = map(css, c if c.dtype.kind in "UO" else np.atleast_2d(c))
-        self._points(
-            *(_numbers(v).ravel() for v in (x, y)), style, np.sqrt(s), [*colours]
-        )
+        x, y = _numbers(x).ravel(), _numbers(y).ravel()
+        self._points(x, y, style, np.sqrt(s), [*colours])
 
     def _bars(
         self, axis: str, at: Any, size: Any, thick: Any, base: Any, given: Any

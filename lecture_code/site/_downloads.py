@@ -59,7 +59,7 @@ def _write_for_browser(fetched: Path, folder: Path) -> None:
 def _compiled(fetched: Path) -> Path:
     """A folder of the archives with their bytecode, kept until the code changes."""
     code = {f: f.relative_to(PACKAGE.parent) for f in library() if f.suffix == ".py"}
-    code |= {PINS / name: Path(name) for name in ("runner.py", "needs.py")}
+    code[PINS / "runner.py"] = Path("runner.py")
     tables = json.dumps(colours())
     tools = sorted(PINS.glob("precompile.*"))
     folder = fetched / ".compiled" / digest([*code, *tools], [tables])

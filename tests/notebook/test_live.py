@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from lecture_code import notebook as nb
 from lecture_code.notebook._live import Session
-from lecture_code.site.runtime.needs import needed, statements
+from lecture_code.notebook._needs import needed, statements
 from tests.notebooks.meddling import meddle
 
 

@@ -14,8 +14,6 @@ from types import SimpleNamespace
 from typing import Any
 from zipimport import zipimporter
 
-from needs import needed, statements
-
 from lecture_code import _sketch
 from lecture_code._sketch import pyplot
 
@@ -24,6 +22,7 @@ _sketch.install(json.loads(Path(__file__).with_name("colours.json").read_bytes()
 
 from lecture_code.notebook import Exercise
 from lecture_code.notebook._live import Session
+from lecture_code.notebook._needs import needed, statements
 from lecture_code.notebook._printing import limited_printing
 from lecture_code.notebook._reports import trail
 

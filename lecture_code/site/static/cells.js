@@ -24,7 +24,8 @@
     const [shown, clock] = [element("div", "lc-shown"), Object.assign(element("span", ""), { ariaHidden: "true" })];
     const original = element("p", "lc-original", "In the book, with its own code:");
     const earlier = keeping.earlierVersions(job.key, (code) => (replace(code), run.focus()));
-    let source = job.source, editor, result, busy = false, clearing = [];
+    let source = job.source, editor, result, busy = false;
+    const clearing = [];
 
     const before = () => job.before ?? above.map(({ current }) => current());
     // A result belongs to the code that gave it, and shows only while that code stands.
