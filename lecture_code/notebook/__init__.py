@@ -30,13 +30,17 @@ try:
         plot_images,
         plot_statistics,
     )
-    from lecture_code.notebook._style import diagram, panel
+    from lecture_code.notebook._style import IN_PAGE as _IN_PAGE, diagram, panel
+    from lecture_code.notebook._columns import column_panel
+    from lecture_code.notebook._text import expect_warning, table
+
+    if _IN_PAGE:
+        from lecture_code.notebook._page import show
 
     # The page gets no further.
-    from lecture_code.notebook._columns import column_panel
     from lecture_code.notebook._network import plot_network
-    from lecture_code.notebook._sliders import Slider, show, sliders
-    from lecture_code.notebook._text import expect_warning, source, table
+    from lecture_code.notebook._sliders import Slider, show, sliders  # type: ignore[no-redef]
+    from lecture_code.notebook._text import source
 except (ImportError, NotImplementedError) as error:
     _cause = error
 

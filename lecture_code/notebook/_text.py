@@ -8,9 +8,12 @@ from contextlib import contextmanager
 from html import escape
 from numbers import Integral, Real
 
-from IPython.display import HTML, Markdown, display
-
+from lecture_code.notebook import _page
 from lecture_code.notebook._claims import claims
+from lecture_code.notebook._style import IN_PAGE
+
+if not IN_PAGE:
+    from IPython.display import HTML, Markdown, display
 
 
 def source(*functions: Callable[..., object]) -> None:
@@ -32,12 +35,15 @@ def table(
             plain = 10**digits <= abs(number) + 0.5 < 1e9
             text = f"{number:,.0f}" if plain else f"{number:#.{digits}g}".rstrip(".")
             return text.replace("-", "−")
-        return escape(str(value))
+        return str(value)
 
+    lines = [[*map(cell, row)] for row in rows]
+    if IN_PAGE:
+        return _page.send("table", {"header": [*map(str, header)], "rows": lines})
     head = "".join(f'<th scope="col">{escape(name)}</th>' for name in header)
     body = "".join(
-        "<tr>" + "".join(f"<td>{cell(value)}</td>" for value in row) + "</tr>"
-        for row in rows
+        "<tr>" + "".join(f"<td>{escape(text)}</td>" for text in line) + "</tr>"
+        for line in lines
     )
     # The two "ignore" classes keep MathJax from reading a column named "$a$".
     display(

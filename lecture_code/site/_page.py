@@ -10,6 +10,7 @@ from lecture_code.site import (
     _cells,
     _downloads,
     _folds,
+    _own,
     _path,
     _progress,
     _questions,
@@ -35,6 +36,7 @@ def finish(
     _slides.write_deck(app, docname, page, body)
     _questions.mark_choices(page, body)
     _cells.make_runnable(app, docname, page, body)
+    _own.add_form(app, page, body)
     _progress.mark(page, body)
     _progress.fill_list(app, docname, body)
     _add_tools(app, docname, page, body)

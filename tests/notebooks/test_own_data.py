@@ -11,7 +11,11 @@ import pytest
 import statsmodels.api as sm
 from scipy.optimize import brentq
 from scipy.special import expit
-from sklearn.model_selection import StratifiedKFold
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from lecture_code import notebook as nb
 from lecture_code.notebook import _columns
@@ -24,6 +28,14 @@ CELLS = cells(ROOT / "book/appendix/your_own_data.ipynb")
 # From here on, the page does not depend on the reader's table.
 END = next(i for i, c in enumerate(CELLS) if c.source.startswith("## Repeated"))
 IMPORTS, EDITED, *REST = (c.source for c in CELLS[:END] if c.cell_type == "code")
+(TREES,) = (source for source in REST if "needs the notebook" in source)
+BUMPS = "radial basis functions"
+
+
+def by_sklearn(page, model, method="predict"):
+    """Held-out predictions on the page's folds, with the scaling inside each."""
+    model, folds = make_pipeline(StandardScaler(), model), PredefinedSplit(page.fold)
+    return cross_val_predict(model, page.x, page.truth, cv=folds, method=method)
 
 
 @pytest.fixture
@@ -43,10 +55,10 @@ def run(tmp_path, monkeypatch, capsys):
         with displayed() as shown:
             exec(IMPORTS + "\n" + EDITED, names)
             names |= {"path": "mine.csv", "inputs": None, "target": [*columns][-1]}
-            for cell in REST:
+            for cell in (c for c in REST if c != TREES or "trees" in tuned):
                 names |= edits
                 exec(cell, names)
-                for name in {"ridge regression", "SVM", "network"} - set(tuned):
+                for name in {"ridge regression", BUMPS, "SVM", "network"} - set(tuned):
                     names.get("candidates", {}).pop(name, None)
         page = SimpleNamespace(**names)
         page.printed, page.panels = capsys.readouterr().out, panels
@@ -123,22 +135,59 @@ def test_lopsided_noise_does_not_make_a_useless_input_look_useful(run):
 
 def test_a_product_of_inputs_is_left_to_a_model_that_bends(run):
     a, b = np.random.default_rng(0).uniform(-1, 1, (2, 60))
-    page = run({"a": 2000 + a, "b": b / 1e3, "y": 1e6 * a * b}, tuned=["SVM"])
-    assert page.chosen == "SVM" and page.share < 0.5
+    page = run({"a": 2000 + a, "b": b / 1e3, "y": 1e6 * a * b}, tuned=[BUMPS])
+    assert page.chosen == BUMPS and page.share < 0.5
 
 
-def test_three_classes_in_rings_are_told_apart_by_the_svm_and_the_network(run):
+def test_three_classes_in_rings_are_told_apart_by_the_network(run):
     ring, angle = (
         np.arange(120) % 3,
         np.random.default_rng(0).uniform(0, 2 * np.pi, 120),
     )
     kind = np.array(["inner", "middle", "Outer"])[ring]
     columns = {"a": ring * np.cos(angle), "b": ring * np.sin(angle), "kind": kind}
-    page = run(columns, tuned=["SVM", "network"], draw=True, folds=StratifiedKFold(2))
-    wrong = {name: page.second_opinion(p) for name, p in page.held_out.items()}
-    assert max(wrong["SVM"], wrong["network"]) < 0.15 < wrong["logistic regression"]
-    assert page.labels[page.model.predict_proba(page.new).argmax()] == "inner"
+    page = run(columns, tuned=["network"], draw=True)
+    right = {name: page.scores(p)["share right"] for name, p in page.held_out.items()}
+    assert right["network"] > 0.85 > right["logistic regression"]
+    assert page.labels[page.answer.argmax()] == "inner"
     assert page.html.count("against inner") == 2
+    assert np.all(page.y.T @ np.eye(5)[page.fold] == 8)
+
+
+def test_two_classes_get_sklearns_logistic_regression_and_an_svm_that_bends(run):
+    a, b = np.random.default_rng(0).normal(size=(2, 200))
+    page = run({"a": 50 + a, "b": b / 9, "y": a**2 + b > 1}, tuned=["SVM"])
+    expected = by_sklearn(page, LogisticRegression(tol=1e-10), "predict_proba")
+    assert page.held_out["logistic regression"] == pytest.approx(expected, abs=1e-6)
+    assert page.chosen == "SVM"
+
+
+def test_ridge_regression_is_scaled_and_tuned_within_each_fold(run):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(8, 45)) * 9, rng.normal(size=45)
+    columns = {f"x{k}": column for k, column in enumerate(x)}
+    page = run({**columns, "y": y + x[0] / 9}, tuned=["ridge regression"])
+    for k in range(5):
+        train, test = page.fold != k, page.fold == k
+        z, y = StandardScaler().fit(page.x[train]).transform(page.x), page.y[train]
+        first, last = np.split(z[train], [24])
+        best = min(
+            map(Ridge, [0.1, 3, 100]),
+            key=lambda m: abs(m.fit(first, y[:24]).predict(last) - y[24:]).sum(),  # noqa: B023
+        )
+        expected = best.fit(z[train], y).predict(z[test])
+        assert page.held_out["ridge regression"][test] == pytest.approx(expected)
+
+
+def test_the_trees_use_the_same_folds_and_win_on_a_threshold(run):
+    x = np.random.default_rng(0).integers(0, 20, 150)
+    once = {"tuned": lambda method, values: lambda *data: method(*data, values[0])}
+    page = run({"x": x, "y": 9.0 * (x % 10 > 4) + x / 99}, tuned=["trees"], **once)
+    trees = HistGradientBoostingRegressor(
+        max_leaf_nodes=4, max_iter=40, min_samples_leaf=10
+    )
+    assert page.rival == pytest.approx(by_sklearn(page, trees), abs=1e-4)
+    assert "The trees are clearly better" in page.printed
 
 
 def test_each_score_comes_from_rows_that_the_fit_did_not_see(run):
@@ -186,7 +235,7 @@ def test_separable_classes_are_named_and_fitted_with_the_prior(run):
 
 def test_a_class_with_one_member_is_noted_and_the_page_goes_on(run):
     page = run({"a": [1, 2, 3, 4, 5], "y": [0, 0, 1, 0, 0]}, tuned=["SVM"])
-    assert "too few rows to learn" in page.printed and "Left out: SVM" in page.printed
+    assert "too few rows to learn" in page.html and "SVM: left out" in page.printed
     assert page.chosen == "constant"
 
 
@@ -197,7 +246,8 @@ def test_more_inputs_than_rows_are_reported_as_dependent(run):
 
 
 def test_two_rows_are_enough_to_reach_the_end(run):
-    page = run({"x": [1, 2], "y": [3, 5]}, tuned=["ridge regression", "SVM", "network"])
+    every = ["ridge regression", BUMPS, "network", "trees"]
+    page = run({"x": [1, 2], "y": [3, 5]}, tuned=every)
     assert page.chosen == "constant"
 
 

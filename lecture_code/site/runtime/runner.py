@@ -2,6 +2,7 @@
 # ruff: noqa: E402
 
 import ast
+import base64
 import json
 import linecache
 import sys
@@ -71,9 +72,13 @@ def run(request: str, tell: Callable[[str, str], object]) -> str:
         if (number := next(plots)) <= MAX_PLOTS:
             tell("shown", json.dumps({"kind": kind, "value": value}))
         elif number == MAX_PLOTS + 1:
-            print(f"Only the first {MAX_PLOTS} plots are shown.")
+            print(f"Only the first {MAX_PLOTS} {kind}s are shown.")
 
     try:
+        if "file" in job:
+            _hold(Path(job["file"]["path"]), base64.b64decode(job["file"]["base64"]))
+        if "describe" in job:
+            return json.dumps(_describe(job["file"]["path"], job["describe"]))
         pyplot.output = lambda *_: None
         with limited_printing(0, lambda _: None):
             if "events" in job:
@@ -96,6 +101,28 @@ def run(request: str, tell: Callable[[str, str], object]) -> str:
     except BaseException as error:
         status, message = "error", _report(error, names)
     return json.dumps({"status": status, "message": message[:MAX_PRINTED]})
+
+
+def _hold(path: Path, content: bytes) -> None:
+    """A reader's table lives in memory. It comes with each job, so it outlasts Stop."""
+    if not path.exists() or path.read_bytes() != content:
+        path.write_bytes(content)
+        _left[0].clear()
+
+
+def _describe(path: str, options: dict[str, Any]) -> dict[str, Any]:
+    """What the form says of each column, and whether to offer it as an input."""
+    from lecture_code.datasets import _columns, _table
+
+    columns = []
+    for column in (found := _table.describe_table(path, **options)):
+        given, notes = column.values[~_columns.gaps(column.values)], [column.note]
+        name, read = column.name, len(column.values) > 0
+        useful = read and _table._is_useful(name, column.values, True, notes)
+        holds = _table._holds(given) if len(given) else "no values"
+        facts = {"name": name, "kind": column.kind, "how": column.how, "holds": holds}
+        columns.append(facts | {"useful": useful, "note": " ".join(notes).strip()})
+    return {"columns": columns, "rows": max(len(column.values) for column in found)}
 
 
 def _catch_up(cells: list[dict[str, str]], tell: Callable[[str, str], object]) -> None:

@@ -4,7 +4,8 @@
 (() => {
   const { answers, keeping } = globalThis, python = globalThis.startPython();
   const { element } = keeping;
-  const scratch = [];
+  // `file` is a reader's table, which own.js supplies.
+  const scratch = [], drawn = [], cells = globalThis.cells = { python, scratch, show, file: undefined };
   const folder = new URL(`${document.documentElement.dataset.content_root}_static/`, location.href);
   let fetching;
 
@@ -15,9 +16,16 @@
     );
   }
 
+  // Adds a plot or a table to an element. A plot gives back a function that clears it.
+  async function show(place, text) {
+    const { kind, value } = JSON.parse(text);
+    return kind === "table" ? (await import(`${folder}tables.js`)).table(place, value) : (await import(`${folder}plots.js`)).plot(place, value);
+  }
+
   function prepare(cell) {
     const job = JSON.parse(cell.querySelector(":scope > script").textContent);
-    const above = job.checker ? [] : [...scratch];
+    // A job that names what goes `before` it is no part of the page's chain of cells.
+    const book = job.source, follows = job.before ? job.follows ?? 0 : scratch.length, above = () => scratch.slice(0, follows);
     const [run, stop, reset] = [job.checker ? "Check" : "Run", "Stop", "Reset"].map((word) => element("button", "", word));
     const [bar, notice] = [element("div", "lc-buttons"), element("p", "lc-notice")];
     const [printed, verdict] = [element("pre", "lc-printed"), element("p", "lc-verdict")];
@@ -26,9 +34,9 @@
     const earlier = keeping.earlierVersions(job.key, (code) => (replace(code), run.focus()));
     let source = job.source, editor, result, busy = false, clearing = [];
 
-    const before = () => job.before ?? above.map(({ current }) => current());
+    const before = () => [...above().map(({ current }) => current()), ...job.before ?? []];
     // A result belongs to the code that gave it, and shows only while that code stands.
-    const inputs = () => JSON.stringify([before(), source]);
+    const inputs = () => JSON.stringify([before(), source, cells.file?.serial]);
     const own = (code) => code === job.source ? undefined : code;
 
     function storing(action) {
@@ -52,7 +60,7 @@
       // Stop keeps its place and its tab stop, so that a late press lands on nothing else.
       stop.setAttribute("aria-disabled", String(!busy));
       printed.hidden = shown.hidden = !fresh;
-      original.hidden = !fresh && source === job.source && !above.some(({ edited }) => edited());
+      original.hidden = !fresh && source === book && !above().some(({ edited }) => edited());
       earlier.refresh();
       if (busy) return;
       if (fresh) say(result.status, result.message);
@@ -60,7 +68,7 @@
       else say("");
     }
 
-    const drawAll = () => job.checker ? draw() : scratch.forEach((each) => each.draw());
+    const drawAll = () => job.checker ? draw() : drawn.forEach((each) => each());
 
     function recall() {
       const { code = job.source } = answers.get(job.key);
@@ -91,14 +99,14 @@
       const sent = source;
       if (own(sent) !== undefined) keeping.persist();
       [busy, result, printed.textContent] = [true, { inputs: inputs() }, ""];
-      clearing.splice(0).forEach((clear) => clear());
+      clearing.splice(0).forEach((clear) => clear?.());
       shown.replaceChildren();
       draw();
       say("starting");
       const began = Date.now(), ticking = setInterval(() => (clock.textContent = ` ${Math.round((Date.now() - began) / 1000)} s`), 1000);
       let drawing = Promise.resolve();
       clock.textContent = "";
-      const { status, message } = await python.run({ ...job, before: before(), source: sent }, {
+      const { status, message } = await python.run({ ...job, before: before(), source: sent, file: cells.file }, {
         progress: (share) => {
           const bar = Object.assign(document.createElement("progress"), { value: share, ariaLabel: "Download" });
           if (verdict.dataset.status === "loading") verdict.querySelector("progress").value = share;
@@ -107,7 +115,7 @@
         running: () => (say("running"), verdict.append(clock)),
         stage: (name) => (say("running", name && `First, ${name}.`), verdict.append(clock)),
         printed: (text) => printed.append(text),
-        shown: (text) => (drawing = drawing.then(() => import(`${folder}plots.js`)).then(({ plot }) => void clearing.push(plot(shown, JSON.parse(text).value)))),
+        shown: (text) => (drawing = drawing.then(async () => void clearing.push(await show(shown, text)))),
       }, job.checker ? 60 : 360);
       await drawing.catch((error) => shown.append(`A plot could not be drawn. ${error.message}`));
       clearInterval(ticking);
@@ -131,7 +139,10 @@
     cell.querySelector(".cell_output")?.before(original);
     cell.append(earlier.box);
     cell.classList.add("lc-live");
-    if (!job.checker) scratch.push({ draw, current: () => ({ name: job.name, source }), edited: () => source !== job.source });
+    if (!job.checker) drawn.push(draw);
+    // What is filled in stands for the book's code, so it is not stored, and Reset returns to it.
+    const fill = (code) => replace(job.source = code);
+    if (!job.before) scratch.push({ cell, fill, current: () => ({ name: job.name, source }), edited: () => source !== book });
     recall();
     answers.watch(job.key, recall);
 

@@ -165,10 +165,10 @@ function describe({ title, xlabel, ylabel, marks }) {
 }
 
 // Adds a figure of a reader's own to an element of the page, with a button that saves it.
-export function plot(place, { title, columns, panels }) {
+export function plot(place, { title, caption = "", columns, panels }) {
   const { element } = globalThis.keeping, [wide, tall] = panels[0].inches.map((inches) => 96 * inches);
   const [figure, grid, save] = [element("div", "lc-plot"), element("div", "lc-grid"), element("button", "lc-small", "Save this plot")];
-  figure.append(title && element("p", "", title), grid, save);
+  figure.append(title && element("p", "", title), grid, caption && element("p", "", caption), save);
   place.append(figure);
   // On a phone, panels that would be too narrow to read go one under another.
   const room = place.offsetWidth || 640, across = Math.min(columns, Math.max(1, Math.floor(room / Math.min(wide, panels[0].frame ? 200 : 70))));
