@@ -39,7 +39,7 @@ try:
 
     # The page gets no further.
     from lecture_code.notebook._network import plot_network
-    from lecture_code.notebook._sliders import Slider, show, sliders  # type: ignore[no-redef]
+    from lecture_code.notebook._sliders import Slider, show, sliders
     from lecture_code.notebook._text import source
 except (ImportError, NotImplementedError) as error:
     _cause = error

@@ -179,15 +179,18 @@ def test_ridge_regression_is_scaled_and_tuned_within_each_fold(run):
         assert page.held_out["ridge regression"][test] == pytest.approx(expected)
 
 
-def test_the_trees_use_the_same_folds_and_win_on_a_threshold(run):
+def test_the_trees_use_the_same_folds_and_win_on_a_threshold(run, capsys):
     x = np.random.default_rng(0).integers(0, 20, 150)
-    once = {"tuned": lambda method, values: lambda *data: method(*data, values[0])}
-    page = run({"x": x, "y": 9.0 * (x % 10 > 4) + x / 99}, tuned=["trees"], **once)
+    page = run({"x": x, "y": 9.0 * (x % 10 > 4) + x / 99})
+    names = vars(page)
+    names["tuned"] = lambda method, values: lambda *data: method(*data, values[0])
+    with displayed():
+        exec(TREES, names)
     trees = HistGradientBoostingRegressor(
         max_leaf_nodes=4, max_iter=40, min_samples_leaf=10
     )
     assert page.rival == pytest.approx(by_sklearn(page, trees), abs=1e-4)
-    assert "The trees are clearly better" in page.printed
+    assert "The trees are clearly better" in capsys.readouterr().out
 
 
 def test_each_score_comes_from_rows_that_the_fit_did_not_see(run):

@@ -46,7 +46,7 @@ def test_a_table_is_read_and_its_libraries_are_fetched_only_then(visit, served):
 def leave_out(page, *names):
     """Edit the page's code, as a reader might, to do without the slow candidates."""
     cell = Cell.of(page, "def tuned")
-    source = cell.box.locator(".highlight").text_content()
+    source = cell.box.locator(".highlight pre").text_content()
     cell.write(source + "".join(f"\ndel candidates[{name!r}]" for name in names))
 
 
@@ -75,9 +75,9 @@ def test_a_readers_table_is_fitted_as_text_and_goes_nowhere(visit, served):
     form.tick("ward is a category")
     assert "2024-03-01 to 2024-03-05" in form.text
     form.box.get_by_label("day", exact=True).uncheck()
-    form.press("Compare the models")
-    form.findings.get_by_text("40 rows to learn from").wait_for()
-    form.press("Stop")
+    # In one go, so that the run cannot finish first.
+    buttons = form.box.locator("form .lc-buttons button")
+    buttons.evaluate_all("buttons => buttons.forEach(button => button.click())")
     assert form.verdict.startswith("Stopped")
     assert form.compare().startswith("Done")
 

@@ -5,7 +5,8 @@
   const { answers, keeping } = globalThis, python = globalThis.startPython();
   const { element } = keeping;
   // `file` is a reader's table, which own.js supplies.
-  const scratch = [], drawn = [], cells = globalThis.cells = { python, scratch, show, file: undefined };
+  const scratch = [], drawn = [], cells = { python, scratch, show, file: undefined };
+  globalThis.cells = cells;
   const folder = new URL(`${document.documentElement.dataset.content_root}_static/`, location.href);
   let fetching;
 

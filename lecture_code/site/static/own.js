@@ -5,17 +5,19 @@
 (() => {
   const { cells, keeping: { element } } = globalThis, { python, scratch } = cells;
   const PATH = "my_data.csv", MOST_MB = 10, FEWEST_ROWS = 5;
-  const home = document.getElementById("lc-own"), form = home.querySelector("form");
+  /** @type {any} */
+  const home = document.getElementById("lc-own");
+  const form = home.querySelector("form"), clearing = [];
   const [choices, list, findings] = [".lc-choices", "ul", ".lc-findings"].map((selector) => home.querySelector(selector));
   const [reading, running] = home.querySelectorAll(".lc-verdict"), settings = Number(form.dataset.settings);
   const field = (name) => form.elements[name];
-  const ticked = (name) => [...list.querySelectorAll(`[name="${name}"]:checked`)].map((box) => box["value"]);
+  const ticked = (name) => [...list.querySelectorAll(`[name="${name}"]:checked`)].map((box) => box.value);
   const inputs = () => ticked("input").filter((name) => name !== field("target").value && name !== field("subject").value);
   const say = (place, text, status = "") => Object.assign(place, { textContent: text }).setAttribute("data-status", status);
   // The table reader's refusals are written for people, so they need no traceback.
   const plain = (message) => message.replace(/^ValueError: (.*?)(\nLine \d+ of .*)?$/s, "$1").replaceAll(PATH, "Your file");
   // A result is shown only in the turn that asked for it.
-  let turn = 0, clearing = [], title = "", columns = [], stale = false;
+  let turn = 0, title = "", columns = [], stale = false;
 
   function options() {
     const all = [["categories", ticked("category")], ...["decimal", "date_order"].map((name) => [name, field(name).value])];
@@ -29,7 +31,7 @@
     const lines = Object.entries({ path: PATH, inputs: inputs(), target: field("target").value, subject: field("subject").value });
     const others = options().map((pair) => pair.map(literal).join(": ")).join(", ");
     scratch[settings].fill([...lines.map(([name, value]) => `${name} = ${literal(value)}`), `options = {${others}}`].join("\n"));
-    for (const box of list.querySelectorAll("input[name=input]")) box.toggleAttribute("disabled", ["target", "subject"].some((name) => field(name).value === box["value"]));
+    for (const box of list.querySelectorAll("input[name=input]")) box.toggleAttribute("disabled", ["target", "subject"].some((name) => field(name).value === box.value));
   }
 
   function busy(now) {
@@ -77,12 +79,12 @@
     busy(false);
     if (!reply.columns) return say(reading, plain(reply.message), "failed");
     if (reply.rows && reply.rows < FEWEST_ROWS) return say(reading, `${title} has too few rows. It takes at least ${FEWEST_ROWS} to compare models.`, "failed");
-    const [before, focused] = [columns, document.activeElement];
+    const [before, focused] = [columns, list.querySelector(":focus")];
     [columns, stale] = [reply.columns, false];
     // A column keeps its tick, unless this reading has changed whether it is of use.
     const wanted = ({ name, useful }, i) => start.inputs?.includes(name) ?? (before[i]?.useful === useful ? had.includes(name) : useful);
     list.replaceChildren(...columns.map((column, i) => entry(column, wanted(column, i), coded.includes(column.name))));
-    [...list.querySelectorAll("input")].find(({ name, value }) => name === focused["name"] && value === focused["value"])?.focus();
+    [...list.querySelectorAll("input")].find(({ name, value }) => name === focused?.name && value === focused.value)?.focus();
     if (!before.length) {
       const target = start.target ?? (columns.findLast(({ useful, kind }) => useful && kind !== "dates") ?? columns.at(-1)).name;
       field("target").replaceChildren(...columns.map(({ name }) => new Option(name, name, false, name === target)));
@@ -156,20 +158,20 @@
   for (const part of home.children) part.toggleAttribute("hidden");
   form.addEventListener("submit", (event) => (event.preventDefault(), form.ariaBusy === "true" || compare()));
   form.addEventListener("change", ({ target }) => {
-    if (target["name"] !== "file") return changed(target["name"]);
-    if (target["files"][0]) take(target["files"][0]);
+    if (target.name !== "file") return changed(target.name);
+    if (target.files[0]) take(target.files[0]);
     // The same file may be chosen again, after it has been mended.
-    target["value"] = "";
+    target.value = "";
   });
   for (const name of ["all", "none"]) {
-    field(name).addEventListener("click", () => (list.querySelectorAll("[name=input]").forEach((box) => (box["checked"] = name === "all")), changed(name)));
+    field(name).addEventListener("click", () => (list.querySelectorAll("[name=input]").forEach((box) => (box.checked = name === "all")), changed(name)));
   }
   field("penguins").addEventListener("click", penguins);
   field("stop").addEventListener("click", () => form.ariaBusy === "true" && python.stop());
   // Anywhere else, a dropped file would replace the page, or be pasted into an editor and stored.
   for (const kind of ["dragover", "drop"]) {
     addEventListener(kind, (event) => {
-      const { types, files } = event["dataTransfer"];
+      const { types, files } = /** @type {DragEvent} */ (event).dataTransfer;
       if (!types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
