@@ -64,6 +64,8 @@ def _visit(node: ast.AST, found: Names) -> None:
         case _:
             if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
                 found.borrowed |= {node.target.id} - found.bound
+            if isinstance(node, ast.ExceptHandler) and node.name:
+                found.bound.add(node.name)
             for child in _in_running_order(node):
                 _visit(child, found)
 

@@ -63,9 +63,7 @@ class Form:
         return self.box.locator("form").text_content()
 
     def numbers(self, name):
-        """Those in the last row of the results that has this name."""
-        rows = {
-            first: rest
-            for first, *rest in self.findings.locator("tr").evaluate_all(ROWS)
-        }
-        return [float(cell.replace("−", "-").replace(",", "")) for cell in rows[name]]
+        """Those in the first row of the results that has this name."""
+        rows = self.findings.locator("tr").evaluate_all(ROWS)
+        row = next(rest for first, *rest in rows if first == name)
+        return [float(cell.replace("−", "-").replace(",", "")) for cell in row]
