@@ -45,9 +45,9 @@ def batches(
 
 
 def power_schedule(rate: float, exponent: float = 1, *, delay: float = 1) -> Schedule:
-    """Equation (10.8), as a learning rate: t -> rate / (1 + t / delay)^exponent.
+    """Equation (10.11), as a learning rate: t -> rate / (1 + t / delay)^exponent.
 
-    It meets the conditions of Robbins and Monro, (10.10), when 1/2 < exponent <= 1.
+    It meets the conditions of Robbins and Monro, (10.13), when 1/2 < exponent <= 1.
     """
     rate, delay = _checks.positive("rate", rate), _checks.positive("delay", delay)
     exponent = _checks.positive("exponent", exponent, or_zero=True)

@@ -15,7 +15,7 @@ _EPSILON = {"float16": 2.0**-10, "float32": 2.0**-23}
 
 
 def affine(x: ArrayLike) -> Matrix:
-    """Equation (6.4): rows (1, x_1, ..., x_d), for x of shape (N,) or (N, d)."""
+    """Equation (6.6): rows (1, x_1, ..., x_d), for x of shape (N,) or (N, d)."""
     shape: tuple[int, ...] = getattr(x, "shape", ())
     columns = _tables.columns(x)
     if len(shape) == 2 and shape[0] > shape[1] == 0:
@@ -28,7 +28,7 @@ def affine(x: ArrayLike) -> Matrix:
 
 
 def polynomial(x: ArrayLike, degree: int) -> Matrix:
-    """Equation (6.9): rows (1, x, ..., x^degree), up to degree 100."""
+    """Equation (6.11): rows (1, x, ..., x^degree), up to degree 100."""
     index, x = _tables.index(x), _checks.column("x", x)
     degree = _checks.count("degree", degree, minimum=0, maximum=_checks.MAX_DEGREE)
     with np.errstate(over="ignore"):

@@ -38,7 +38,7 @@ class Draws:
 def log_conditional(
     weights: Vector, x: Matrix, images: Matrix, prior_sd: Vector | float
 ) -> float:
-    """Equation (14.24): log P(lambda | h, v) + constant; lambda is its theta."""
+    """Equation (14.25): log P(lambda | h, v) + constant; lambda is its theta."""
     m = unflatten(weights, x.shape[1], images.shape[1])
     log_joint = -energy(m, x, images).sum() - len(images) * log_partition(m)
     return float(log_joint - ((weights / prior_sd) ** 2).sum() / 2)

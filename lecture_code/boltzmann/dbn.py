@@ -1,4 +1,4 @@
-"""Deep belief networks: RBMs trained one on another, for the model of (16.6).
+"""Deep belief networks: RBMs trained one on another, for the model of (16.5).
 
 A stack is a list or tuple of RBMs, lowest first, in which each machine's visible layer
 is the hidden layer of the one below. As a model of images, the top machine draws its

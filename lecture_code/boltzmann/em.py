@@ -1,4 +1,4 @@
-"""Learning a Boltzmann machine by expectation-maximisation: (14.5), then (14.17).
+"""Learning a Boltzmann machine by expectation-maximisation: (14.3), then (14.18).
 
 `q` has a row for each image and a column for each hidden state. Statistics are means
 of phi, in the order of `machine.flatten`, and `target` is the data's. The short
@@ -37,12 +37,12 @@ from lecture_code.special import softmax
 
 
 def e_step(m: Machine, images: Matrix) -> Matrix:
-    """Equation (14.5): q(h) = P(h | v) for each image."""
+    """Equation (14.3): q(h) = P(h | v) for each image."""
     return softmax(clamped_scores(m, images))
 
 
 def data_statistics(q: Matrix, images: Matrix) -> Vector:
-    """Equation (14.15): the mean of phi(v, h), over the images and over q(h)."""
+    """Equation (14.16): the mean of phi(v, h), over the images and over q(h)."""
     x = states(q.shape[1].bit_length() - 1)
     share = q.sum(axis=0)
     # phi is linear in v, so each state needs only the mean image that it accounts for.
@@ -51,18 +51,18 @@ def data_statistics(q: Matrix, images: Matrix) -> Vector:
 
 
 def bound(m: Machine, q: Matrix, images: Matrix) -> float:
-    """N times (14.4): a lower bound on `log_likelihood`, met at the E-step's q."""
+    """N times (14.10): a lower bound on `log_likelihood`, met at the E-step's q."""
     log_joint = clamped_scores(m, images) - log_partition(m)
     return float((q * log_joint).sum() + entropy(q).sum())
 
 
 def gradient(m: Machine, images: Matrix) -> Vector:
-    """Minus (14.22): the gradient of the mean negative log-likelihood."""
+    """Minus (14.23): the gradient of the mean negative log-likelihood."""
     return model_statistics(m) - data_statistics(e_step(m, images), images)
 
 
 def m_objective(m: Machine, target: Vector) -> float:
-    """Equation (14.14), which the M-step minimises: log Z - lambda . target."""
+    """Equation (14.15), which the M-step minimises: log Z - lambda . target."""
     return log_partition(m) - float(flatten(m) @ target)
 
 
@@ -73,7 +73,7 @@ def descent_step(m: Machine, target: Vector, learning_rate: float) -> Machine:
 
 
 def scaling_step(m: Machine, target: Vector) -> Machine:
-    """Equation (14.21): `m_objective` never rises, and there is no step size."""
+    """Equation (14.22): `m_objective` never rises, and there is no step size."""
     # The small constant keeps a statistic of zero from giving log 0.
     ratio = (target + 1e-12) / (model_statistics(m) + 1e-12)
     c = len(target)  # The largest sum of features, reached with every unit on.
@@ -176,7 +176,7 @@ def fit_sampled(
     start: Machine | None = None,
     rng: Seed = 0,
 ) -> Fit:
-    """EM with (14.9), in which Gibbs chains estimate both statistics: (14.23).
+    """EM with (14.9), in which Gibbs chains estimate both statistics: (14.24).
 
     The E-step has `clamped_chains` for each image, and the M-step `free_chains` in
     all; None makes that statistic exact. The chains carry on from one iteration to the

@@ -28,17 +28,17 @@ def posterior(m: Machine, image: ArrayLike) -> Array:
 
 
 def most_probable(m: Machine, image: ArrayLike) -> Array:
-    """Equation (13.4): the likeliest h; of several that tie, the first state."""
+    """Equation (13.7): the likeliest h; of several that tie, the first state."""
     return states(m.hidden)[posterior(m, image).argmax(axis=-1)].copy()
 
 
 def exact_mean(m: Machine, image: ArrayLike) -> Array:
-    """The posterior mean of (13.4): the sum over h of h P(h | v)."""
+    """The posterior mean of (13.7): the sum over h of h P(h | v)."""
     return posterior(m, image) @ states(m.hidden)
 
 
 def conditional(m: Machine, x: Array, field: Array, i: int) -> Array:
-    """Equation (13.6): P(h_i = 1 | the rest), where field = hidden_field(m, v)."""
+    """Equation (13.5): P(h_i = 1 | the rest), where field = hidden_field(m, v)."""
     return sigmoid(field[..., i] + x @ m.theta[i])
 
 
@@ -155,7 +155,7 @@ def mean_field_free_energy(m: Machine, mean: Array, image: Array) -> Array:
 
 
 def mean_field_sweep(m: Machine, mean: Array, image: Array) -> Array:
-    """Equation (13.7): a Gibbs sweep that keeps each probability, and never draws."""
+    """Equation (13.6): a Gibbs sweep that keeps each probability, and never draws."""
     mean, field = mean.astype(float), hidden_field(m, image)
     for i in range(m.hidden):
         mean[..., i] = conditional(m, mean, field, i)

@@ -124,7 +124,7 @@ def _pairs(hidden: int) -> NDArray[np.bool_]:
 
 
 def flatten(m: Machine) -> Vector:
-    """lambda, the book's theta in (14.12): W by rows, c, b, then J (i < j)."""
+    """lambda, the book's theta in (14.13): W by rows, c, b, then J (i < j)."""
     theta = m.theta[_pairs(m.hidden)]
     return np.concatenate([m.T.ravel(), m.hidden_bias, m.visible_bias, theta])
 
@@ -152,7 +152,7 @@ def unflatten(weights: ArrayLike, hidden: int, visible: int) -> Machine:
 
 
 def features(x: Vector, image: Vector) -> Vector:
-    """The phi of (14.12) for one state, ordered like `flatten`: E = -lambda . phi."""
+    """The phi of (14.13) for one state, ordered like `flatten`: E = -lambda . phi."""
     pairs = np.outer(x, x)[_pairs(len(x))]
     return np.concatenate([np.outer(x, image).ravel(), x, image, pairs])
 
@@ -209,7 +209,7 @@ def hidden_scores(m: Machine) -> Vector:
 
 
 def log_partition(m: Machine) -> float:
-    """log Z, from (14.18): Z is the sum of exp(-E) over every h and every v."""
+    """log Z, from (14.19): Z is the sum of exp(-E) over every h and every v."""
     return float(log_sum_exp(hidden_scores(m)))
 
 
@@ -228,7 +228,7 @@ def log_likelihood(m: Machine, images: ArrayLike) -> float:
 
 
 def model_statistics(m: Machine) -> Vector:
-    """Equation (14.16): the machine's mean of phi, which is the gradient of log Z."""
+    """Equation (14.17): the machine's mean of phi, which is the gradient of log Z."""
     p, x = softmax(hidden_scores(m)), states(m.hidden)
     # phi is linear in v, so each pixel can be replaced by its mean given h.
     return mean_features(x, visible_probability(m, x), p)

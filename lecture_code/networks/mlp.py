@@ -100,7 +100,7 @@ def error(network: Network, x: Array, y: Array, loss: str) -> Array:
 
 
 def equation_6(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
-    """Equation (9.15): dE/dOmega, which corrects Yuille and Kersten's sixth.
+    """Equation (9.16): dE/dOmega, which corrects Yuille and Kersten's sixth.
 
     Their network has sigmoid outputs and no biases, and their E has no factor of a
     half, so this is twice what `gradient` gives.
@@ -116,7 +116,7 @@ def equation_6(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
 
 
 def equation_7(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
-    """Equation (9.16): dE/dtau, which corrects Yuille and Kersten's seventh."""
+    """Equation (9.17): dE/dtau, which corrects Yuille and Kersten's seventh."""
     total = np.zeros(tau.shape)
     for mu in range(len(x)):
         h = sigmoid(tau @ x[mu])
@@ -128,7 +128,7 @@ def equation_7(tau: Matrix, omega: Matrix, x: Matrix, y: Matrix) -> Matrix:
 
 
 def penalty(weights: Array, l2: float, l1: float) -> Array:
-    """The penalty in (11.4), for a vector of weights: l2 sum(w^2) + l1 sum(|w|)."""
+    """The penalty in (11.3), for a vector of weights: l2 sum(w^2) + l1 sum(|w|)."""
     return np.sum(l2 * weights**2 + l1 * np.abs(weights), axis=-1)
 
 
@@ -138,7 +138,7 @@ def penalty_gradient(weights: Array, l2: float, l1: float) -> Array:
 
 
 def shrink(weights: Array, amount: float) -> Array:
-    """Equation (11.7): move towards zero by `amount`, and stop there."""
+    """Equation (11.6): move towards zero by `amount`, and stop there."""
     return np.sign(weights) * np.maximum(np.abs(weights) - amount, 0.0)
 
 
@@ -212,7 +212,7 @@ def fit(
     connections: Sequence[Array] | None = None,
     progress: bool = False,
 ) -> Fit:
-    """Minimise (11.4) by backpropagation. The defaults expect standardised data.
+    """Minimise (11.3) by backpropagation. The defaults expect standardised data.
 
     - `hidden` (16 units by default), `output` ("linear"), `activation` ("sigmoid") and
       `scale` go to `initialise`. Leave them out to train a given network, `start`.
@@ -315,7 +315,7 @@ def fit_stream(
 
 
 def _update(state: _problem.State, x: Array, y: Array) -> None:
-    """Learn from one batch: a step of (9.17) down the penalised error (11.4)."""
+    """Learn from one batch: a step of (9.14) down the penalised error (11.3)."""
     old, weights, rate = state.parameters, state.weights, next(state.rates)
     slope = flatten(*gradient(state.network, x, y, state.loss))
     if state.l2 or state.l1:
@@ -332,7 +332,7 @@ def _update(state: _problem.State, x: Array, y: Array) -> None:
 
 
 def _objective(state: _problem.State, parameters: Vector, x: Array, y: Array) -> Array:
-    """Equation (11.4), after moving to these parameters: the error plus the penalty."""
+    """Equation (11.3), after moving to these parameters: the error plus the penalty."""
     state.parameters[:] = parameters.reshape(state.parameters.shape)
     cost = penalty(state.parameters[state.weights], state.l2, state.l1)
     return error(state.network, x, y, state.loss) + cost

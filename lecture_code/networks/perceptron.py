@@ -41,7 +41,7 @@ def quadratic_error(weights: Vector, phi: Matrix, y: Vector) -> float:
 
 
 def cross_entropy(weights: Vector, phi: Matrix, y: Vector) -> float:
-    """The mean of (7.13): -y log y_hat - (1 - y) log(1 - y_hat), for a sigmoid."""
+    """The mean of (7.12): -y log y_hat - (1 - y) log(1 - y_hat), for a sigmoid."""
     a = phi @ weights
     return float(np.mean(y * softplus(-a) + (1 - y) * softplus(a)))
 
@@ -57,7 +57,7 @@ def delta_rule(weights: Vector, phi: Matrix, y: Vector, rate: float) -> Vector:
 
 
 def cross_entropy_rule(weights: Vector, phi: Matrix, y: Vector, rate: float) -> Vector:
-    """The same with a sigmoid output: by (7.14), a step down `cross_entropy`."""
+    """The same with a sigmoid output: by (7.13), a step down `cross_entropy`."""
     return weights + rate * (y - soft_threshold(phi @ weights)) @ phi / len(y)
 
 

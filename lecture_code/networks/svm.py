@@ -28,12 +28,12 @@ def linear_kernel(a: Matrix, b: Matrix) -> Matrix:
 
 
 def polynomial_kernel(degree: int = 2) -> _Kernel:
-    """The kernel K(a, b) = (1 + a . b)^degree, which (12.7) expands for degree 2."""
+    """The kernel K(a, b) = (1 + a . b)^degree, which (12.15) expands for degree 2."""
     return partial(_polynomial, degree=_checks.count("degree", degree))
 
 
 def gaussian_kernel(gamma: float = 1) -> _Kernel:
-    """Equation (12.9): K(a, b) = exp(-gamma |a - b|^2)."""
+    """Equation (12.5): K(a, b) = exp(-gamma |a - b|^2)."""
     return partial(_gaussian, gamma=_checks.positive("gamma", gamma))
 
 
@@ -56,21 +56,21 @@ def _gaussian(a: Matrix, b: Matrix, gamma: float) -> Matrix:
 def primal_objective(
     alpha: Vector, offset: float, gram: Matrix, y: Vector, c: float
 ) -> float:
-    """Equation (12.3): |w|^2 / 2 + c sum(slack), where w = sum(alpha y phi(x))."""
+    """Equation (12.2): |w|^2 / 2 + c sum(slack), where w = sum(alpha y phi(x))."""
     ya = y * (gram @ (alpha * y) + offset)
     slack = np.maximum(0, 1 - ya)
     return float((alpha * y) @ gram @ (alpha * y) / 2 + c * slack.sum())
 
 
 def dual_objective(alpha: Vector, gram: Matrix, y: Vector) -> float:
-    """Equation (12.12): sum(alpha) - |w|^2 / 2. At the optimum it meets the primal."""
+    """Equation (12.10): sum(alpha) - |w|^2 / 2. At the optimum it meets the primal."""
     return float(alpha.sum() - (alpha * y) @ gram @ (alpha * y) / 2)
 
 
 def kkt_violation(
     alpha: Vector, offset: float, gram: Matrix, y: Vector, c: float
 ) -> float:
-    """The worst breach of (12.15): y a >= 1 if alpha < c, and y a <= 1 if alpha > 0."""
+    """The worst breach of (12.13): y a >= 1 if alpha < c, and y a <= 1 if alpha > 0."""
     ya = y * (gram @ (alpha * y) + offset)
     too_near = np.max(1 - ya[alpha < c], initial=0)
     too_far = np.max(ya[alpha > 0] - 1, initial=0)
@@ -147,7 +147,7 @@ def fit(
     tolerance: float = 1e-4,
     steps: int = 5000,
 ) -> Fit:
-    """Maximise (12.12), in `_dual`, until `kkt_violation` is within `tolerance`.
+    """Maximise (12.10), in `_dual`, until `kkt_violation` is within `tolerance`.
 
     `c` is the price of each unit of slack. The solver is sequential minimal
     optimisation: one of its `steps` adjusts up to 50 pairs of alphas in turn, and then

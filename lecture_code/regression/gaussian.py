@@ -1,4 +1,4 @@
-"""Linear regression with Gaussian noise: least squares, from the model (4.6).
+"""Linear regression with Gaussian noise: least squares, from the model (4.7).
 
 `phi` has shape (N, p), `weights` is the vector w, of shape (p,), and `y` has
 shape (N,). The short functions are the book's equations and check nothing; `fit`
@@ -19,7 +19,7 @@ _LEAST_NOISE = 1e-12
 
 
 def loss(weights: Vector, sigma: float, phi: Matrix, y: Vector) -> float:
-    """Equation (4.7): F(w, sigma), the negative log-likelihood."""
+    """Equation (4.8): F(w, sigma), the negative log-likelihood."""
     residuals = y - phi @ weights
     normaliser = len(y) * np.log(np.sqrt(2 * np.pi) * sigma)
     return residuals @ residuals / (2 * sigma**2) + normaliser
@@ -36,12 +36,12 @@ def model_statistics(weights: Vector, phi: Matrix) -> Vector:
 
 
 def normal_equations(phi: Matrix, y: Vector) -> Vector:
-    """Equation (4.4): solve (phi^T phi) weights = phi^T y."""
+    """Equation (4.13): solve (phi^T phi) weights = phi^T y."""
     return np.linalg.solve(phi.T @ phi, phi.T @ y)
 
 
 def noise_variance(weights: Vector, phi: Matrix, y: Vector) -> float:
-    """Equation (4.8): the likeliest sigma^2 is the mean squared residual."""
+    """Equation (4.9): the likeliest sigma^2 is the mean squared residual."""
     residuals = y - phi @ weights
     return float(np.vdot(residuals, residuals) / residuals.size)
 
@@ -55,7 +55,7 @@ class Fit:
     sigma: float | Vector
     """The root-mean-square residual; one for each column of two-dimensional targets."""
     standard_errors: Array
-    """In the shape of `weights`. They come from (4.17), with `noise_sd` if given or
+    """In the shape of `weights`. They come from (4.18), with `noise_sd` if given or
     else the unbiased noise variance. With a prior they are posterior deviations. They
     are infinite where the data cannot say: dependent columns, or no rows to spare."""
     _basis: tuple[Basis, ...] = field(repr=False)
@@ -76,7 +76,7 @@ def fit(
     prior_sd: ArrayLike = np.inf,
     noise_sd: float | None = None,
 ) -> Fit:
-    """Least squares (4.4), or ridge regression (4.20), by `normal_equations`.
+    """Least squares (4.13), or ridge regression (4.21), by `normal_equations`.
 
     `y` may have several columns, and each is fitted by itself. `prior_sd` is the
     deviation of a zero-mean Gaussian prior on each weight, or one for each; infinity

@@ -116,7 +116,7 @@ def _stretch(directions: Matrix) -> Matrix:
 
 
 def gauss_newton_step(residuals: Callable[[Vector], Vector], weights: Vector) -> Vector:
-    """Equation (1.5): the change of weights that would be best for a linear model."""
+    """Equation (1.6): the change of weights that would be best for a linear model."""
     h = 1e-5
     # A residual is data minus model, so it falls as fast as the model rises.
     slopes = [
@@ -150,7 +150,7 @@ class Fit:
 def fit(
     days: ArrayLike, sightings: ArrayLike, *, earth: ArrayLike | None = None
 ) -> Fit:
-    """The least-squares ellipse, by repeating (1.5) from a circle of radius 2.8 au.
+    """The least-squares ellipse, by repeating (1.6) from a circle of radius 2.8 au.
 
     That start suits an asteroid that was followed for some weeks or months of 1801
     or 1802. `earth`, of shape (N, 3), is as for `sky`. Sightings that lead to no

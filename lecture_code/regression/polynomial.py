@@ -13,7 +13,7 @@ from lecture_code.regression.gaussian import _solve
 
 
 def line(x: Vector, y: Vector) -> Vector:
-    """Equation (6.7): the best line's intercept and slope, (w_0, w_1)."""
+    """Equation (6.9): the best line's intercept and slope, (w_0, w_1)."""
     n, x_bar, y_bar = len(x), x.mean(), y.mean()
     slope = (x @ y - n * x_bar * y_bar) / (x @ x - n * x_bar**2)
     return np.array([y_bar - slope * x_bar, slope])
