@@ -15,7 +15,7 @@ _HISTORY_BYTES = 2**27
 def momentum_step(
     weights: Array, velocity: Array, gradient: Array, rate: float, momentum: float
 ) -> tuple[Array, Array]:
-    """Equation (9.14): the new weights, and the velocity that took them there."""
+    """Equation (10.5): the new weights, and the velocity that took them there."""
     velocity = momentum * velocity - rate * gradient
     return weights + velocity, velocity
 

@@ -315,7 +315,7 @@ def fit_stream(
 
 
 def _update(state: _problem.State, x: Array, y: Array) -> None:
-    """Learn from one batch: a step of (9.14) down the penalised error (11.3)."""
+    """Learn from one batch: a step of (10.5) down the penalised error (11.3)."""
     old, weights, rate = state.parameters, state.weights, next(state.rates)
     slope = flatten(*gradient(state.network, x, y, state.loss))
     if state.l2 or state.l1:

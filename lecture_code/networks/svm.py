@@ -23,7 +23,7 @@ _Kernel: TypeAlias = Callable[[Matrix, Matrix], Matrix]
 
 
 def linear_kernel(a: Matrix, b: Matrix) -> Matrix:
-    """The kernel of (12.6): K(a, b) = a . b."""
+    """The simplest kernel for (12.6): K(a, b) = a . b."""
     return a @ b.T
 
 
