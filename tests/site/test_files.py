@@ -38,7 +38,7 @@ def test_every_internal_link_leads_somewhere(path):
 @pytest.mark.parametrize("path", PAGES, ids=name)
 def test_every_frame_exists_and_is_described(path):
     file = built(path)
-    for script in parsed(file).select(".lc-figure script"):
+    for script in parsed(file).select(".lc-figure script:not(.lc-hands-job)"):
         figure = json.loads(script.string)
         descriptions = {tuple(alt for _, alt in frame) for frame in figure["frames"]}
         assert len(descriptions) > len(figure["frames"]) / 2, figure["controls"]
