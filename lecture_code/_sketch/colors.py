@@ -10,6 +10,9 @@ TABLES: dict[str, Any] = {}
 
 
 class NeedsNotebook(NotImplementedError):
+    # A traceback then gives its name alone.
+    __module__ = "builtins"
+
     def __init__(self, what: str) -> None:
         super().__init__(
             f"{what} needs the notebook. The page has only a part of matplotlib: "

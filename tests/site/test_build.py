@@ -99,7 +99,7 @@ def test_a_build_runs_only_what_has_changed_and_is_never_stale(tmp_path):
     assert runs() == 1
     shutil.rmtree(site)  # as `jupyter-book clean --html` does
     assert runs() == 0 and len(list(site.glob("_frames/book/index/*"))) == 3
-    with (package / "notebook/_style.py").open("a") as style:
+    with (package / "notebook/_palette.py").open("a") as style:
         style.write("MODEL = '#123456'")
     assert runs() == 1 and "#123456" in (site / "book/index.html").read_text("utf-8")
 

@@ -107,16 +107,19 @@ def test_a_clicker_steps_a_full_screen_figure_forward(visit):
 
 def test_paper_shows_a_figures_point_unless_the_reader_has_set_it(visit, served):
     page = visit(address(served, CHAPTERS[14]))
-    bars, covered = (
-        page.locator(f"#figure-{n} .lc-stage") for n in ("bars", "covered")
-    )
+    bars, edges = (page.locator(f"#figure-{n} .lc-stage") for n in ("bars", "edges"))
+
+    def words(stage):
+        return " ".join(stage.inner_text().split())
+
     page.emulate_media(media="print")
-    assert bars.inner_text().split() == ["Epoch", "4000"]
-    assert covered.inner_text().split() == ["Cover", "on", "Cover", "off"]
-    assert covered.locator("img:visible").count() == 2
+    assert words(bars) == "Epoch 4000"
+    assert words(edges) == "Trained on photographs Epoch 20 Trained on noise Epoch 20"
+    panels = edges.locator("img:visible").count()
     page.emulate_media(media="screen")
     bars.get_by_role("slider").press("ArrowRight")
-    covered.get_by_label("off", exact=True).check()
+    edges.get_by_label("noise", exact=True).check()
     page.emulate_media(media="print")
-    assert bars.inner_text().split() == ["Epoch", "100"]
-    assert covered.inner_text().split() == ["Cover", "off"]
+    assert words(bars) == "Epoch 200"
+    assert words(edges) == "Trained on noise Epoch 20"
+    assert edges.locator("img:visible").count() == panels / 2 > 0

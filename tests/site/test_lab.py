@@ -107,4 +107,4 @@ def in_the_appendices(page):
         """() => void jupyterapp.commands.execute("markdownviewer:open",
             { path: "book/appendix/glossary.md" })"""
     )
-    expect(page.locator(".myst dt").first).to_have_text("accuracy")
+    expect(page.locator(".myst dt:visible").first).to_have_text("accuracy")

@@ -73,8 +73,7 @@ def test_it_waits_to_be_asked_and_serves_a_finger_a_keyboard_and_paper(visit, se
     expect(surface).to_be_hidden()
     expect(live.box.locator(".lc-paper img").first).to_be_visible()
     page.emulate_media(media="screen")
-    live.box.evaluate("box => document.querySelector('article').replaceChildren(box)")
-    assert violations(page, but=["page-has-heading-one"]) == []
+    assert violations(page, within=".lc-taken") == []
 
 
 def test_faulty_code_is_explained_and_one_click_restores_the_books(visit, served):

@@ -69,7 +69,7 @@ def test_a_miss_says_what_to_try_and_a_query_stays_text(visit):
 
 
 def test_an_excerpt_typesets_its_formulas(visit):
-    page = visit(f"{(HTML / 'search.html').as_uri()}?q=Equation 4.8")
+    page = visit(f"{(HTML / 'search.html').as_uri()}?q=Equation 4.7")
     expect(page.locator(".lc-results li").first.locator(".mfrac")).to_have_count(2)
     texts = page.evaluate(
         """searchEntries.filter((entry) => !entry.url.includes("contributing"))

@@ -108,11 +108,11 @@ def test_the_list_of_decks_prints_one_with_each_figure_at_its_point(visit):
     page.get_by_label("Print 9.").click()
     page.wait_for_function("window.asked")
     page.emulate_media(media="print")
-    slide = page.locator("section", has_text="What the hidden layer adds")
-    assert slide.locator(".lc-stage").inner_text().split() == ["Epoch", "600"]
-    _, network = slide.locator("img:visible").all()
-    assert "99%" in network.get_attribute("alt")
-    assert network.bounding_box()["width"] > 500
+    slide = page.locator("section", has=page.locator("h2", has_text="Learning to read"))
+    assert slide.locator(".lc-stage").inner_text().split() == ["Epoch", "10"]
+    (digits,) = slide.locator("img:visible").all()
+    assert "After 10 epochs" in digits.get_attribute("alt")
+    assert digits.bounding_box()["width"] > 500
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ class Cell:
         self.box.locator(".lc-version", has_text=words).get_by_role("button").click()
 
 
-def violations(page, *, only=(), but=()):
+def violations(page, *, only=(), but=(), within="html"):
     """By all of axe's rules, or only some, or all but some."""
     options = {
         "resultTypes": ["violations"],
@@ -121,10 +121,10 @@ def violations(page, *, only=(), but=()):
         options["rules"]["label-content-name-mismatch"] = {"enabled": True}
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    run = "async (options) => (await axe.run(options)).violations"
+    run = "async (asked) => (await axe.run(...asked)).violations"
     return [
         f"{rule['id']}: {node['html'][:160]} {node['failureSummary'][:240]}"
-        for rule in page.evaluate(run, options)
+        for rule in page.evaluate(run, [within, options])
         for node in rule["nodes"][:4]
     ]
 
