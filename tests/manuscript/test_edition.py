@@ -39,9 +39,10 @@ def test_without_solutions_a_chapter_keeps_all_but_its_answers(path):
         (whole.code[t.check], whole.code[t.stub]) for t in whole.tasks
     ]
     known = set()
-    for source in page.code.values():
-        known |= names(source).bound
-        assert names(source).borrowed <= known, source
+    # A live figure starts only after the last cell has run.
+    for index in sorted(page.code, key=lambda index: "live" in page.tags(index)):
+        known |= names(page.code[index]).bound
+        assert names(page.code[index]).borrowed <= known, page.code[index]
     assert without_solutions(page) is page
 
 
