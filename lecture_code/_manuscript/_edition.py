@@ -21,7 +21,7 @@ _SOLUTION = re.compile(
 
 
 def without_solutions(page: Page) -> Page:
-    """The checks stay. The claims among the exercises go: they state the answers."""
+    """The checks stay. Claims below the first exercise go: some state the answers."""
     first = min((part.cell for part in page.of("exercise")), default=len(page.cells))
     answers = {i for i in page.tagged("claims", "exercise-solution") if i > first}
     cells, within = copy.deepcopy(page.cells), False
