@@ -184,6 +184,19 @@ def test_an_exercise_is_checked_and_kept(tab, served):
 
 
 @other_two
+def test_a_live_figure_is_painted_and_takes_a_click(tab, served):
+    tab.open(address(served, CHAPTERS[5]))
+    tab.press(".lc-invite button", "Enter")
+    tab.wait_for("$('.lc-hands[aria-busy=false] .lc-surface')")
+    picture = "$('.lc-views canvas').toDataURL()"
+    tab.value(f"Boolean(window.before = {picture})")
+    said = tab.value("$('.lc-says').textContent")
+    tab.click(".lc-surface")
+    tab.wait_for(f"{picture} !== window.before && !$('.lc-fault')")
+    assert tab.value("$('.lc-says').textContent") != said
+
+
+@other_two
 def test_a_deck_turns_and_search_finds(tab):
     tab.open((HTML / "slides/06_lines_and_polynomials.html").as_uri())
     tab.wait_for("window.Reveal?.isReady()")
