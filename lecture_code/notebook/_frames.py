@@ -62,7 +62,7 @@ def picture(ax: Axes, alt: str, *, strict: bool) -> Picture:
     file = io.BytesIO()
     # The site wants small files, and a live slider wants them soon.
     effort = 2 if strict else 0
-    Image.fromarray(pixels).convert("RGB").save(file, "webp", quality=85, method=effort)
+    Image.fromarray(pixels).convert("RGB").save(file, "webp", quality=60, method=effort)
     height, width, _ = pixels.shape
     webp = base64.b64encode(file.getvalue()).decode()
     return Picture(webp=webp, alt=alt, width=width, height=height)

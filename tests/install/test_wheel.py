@@ -74,7 +74,8 @@ def test_the_sites_wheel_is_the_projects_and_writes_out_the_book(run, folder):
     run(sys.executable, "-m", "uv", "build", ROOT, "--out-dir", "dist")
     (built_wheel,), (wheel,) = folder.glob("dist/*.whl"), HTML.glob("*.whl")
     ours, theirs = ({*ZipFile(file).namelist()} for file in (wheel, built_wheel))
-    assert ours == theirs - {"lecture_code/_book/book/preview.png"}
+    # The README's picture and the scripts of `make weights` are no part of the site.
+    assert ours == {n for n in theirs if not re.search("preview|book/weights", n)}
     assert wheel.name in (HTML / "book/appendix/running_the_book.html").read_text()
     where = run("python", "-c", "import lecture_code as m; print(m.__file__)")
     assert where.startswith(str(folder))

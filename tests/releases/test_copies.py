@@ -51,13 +51,13 @@ def released(release, path):
 @pytest.fixture
 def small_pictures(monkeypatch):
     """Nobody looks at them, and a panel that warns does so at any resolution."""
-    picture = _frames._picture
+    picture = _frames.picture
 
-    def small(ax, *others):
+    def small(ax, alt, *, strict):
         ax.figure.set_dpi(45)
-        return picture(ax, *others)
+        return picture(ax, alt, strict=strict)
 
-    monkeypatch.setattr(_frames, "_picture", small)
+    monkeypatch.setattr(_frames, "picture", small)
 
 
 @pytest.mark.usefixtures("small_pictures")

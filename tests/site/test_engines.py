@@ -120,7 +120,7 @@ def test_no_formula_is_parted_from_its_punctuation(tab, served):
 def test_reload_and_back_keep_the_place_and_what_was_open(tab, served):
     tab.open(address(served, CHAPTERS[13]), width=PHONE)
     tab.value("$$('details.solution').slice(0, 2).map((box) => (box.open = true))")
-    last = "$$('.lc-runnable').at(-1)"
+    last = "$$('.exercise:has(+ .lc-runnable)').at(-1)"
     tab.value(f"{last}.scrollIntoView()")
     tab.wait_for("$('.cm-editor')")
     tab.value(f"{last}.scrollIntoView()")

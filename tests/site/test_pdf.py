@@ -35,8 +35,8 @@ def test_the_pdf_holds_every_chapter_where_its_contents_say(tmp_path):
     assert "Held-outfold1" in whole
     assert "Yes.Thecubicisstillavailable" in whole
 
-    # Figure 15.7 opens untrained, and prints trained.
-    (bars,) = (page for page in squeezed if "Figure15.7.Theexact" in page)
+    # Figure 15.8 opens untrained, and prints trained.
+    (bars,) = (page for page in squeezed if "Figure15.8.Theexact" in page)
     assert "Epoch4000" in bars and "Epoch0" not in bars
     # A term and the start of its definition share a page.
     glossary = (ROOT / "book/appendix/glossary.md").read_text("utf-8")

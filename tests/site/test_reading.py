@@ -116,7 +116,7 @@ def test_only_a_formula_that_scrolls_is_a_tab_stop_and_it_shows_that_it_does(vis
     page = visit(LINES)
     assert page.locator(".math [tabindex], .math[tabindex]").count() == 0
     page.set_viewport_size({"width": 320, "height": 700})
-    formula = page.locator("#equation-three-points-matrix .lc-formula")
+    formula = page.locator("#equation-three-points .lc-formula")
     formula.scroll_into_view_if_needed()
     expect(formula).to_have_attribute("tabindex", "0")
     assert "gradient" in formula.evaluate("f => getComputedStyle(f).backgroundImage")

@@ -46,7 +46,7 @@ globalThis.finding = (() => {
   function mend(word) {
     if (!isLong(word) || search([word]).length) return [word];
     const near = (fuzzy) =>
-      [...new Set(index.search(word, { fuzzy }).flatMap(({ terms }) => terms))].filter((term) => known.has(term) && term.replaceAll("_", "") !== word)
+      [...new Set(index.search(word, { fuzzy }).flatMap(({ terms }) => terms))].filter((term) => known.has(term) && term.replaceAll("_", "") !== stem(word))
         .map((term) => known.get(term)).map((use) => ({ ...use, score: search([use.word])[0].score * Math.log1p(use.count) }))
         .sort((a, b) => b.score - a.score).slice(0, 1).map((use) => [use.word]);
     const halves = [...word].map((_, i) => [word.slice(0, i), word.slice(i)])

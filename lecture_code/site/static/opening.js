@@ -3,7 +3,7 @@
 "use strict";
 
 (() => {
-  const sections = [...document.querySelectorAll("article section > section")];
+  const sections = [...document.querySelectorAll("article section > section:not(:has(> section))")];
   const waiting = new Set(sections);
 
   function layOut(some) {
@@ -19,8 +19,7 @@
   globalThis.layOutNear = (element) => {
     const after = sections.findIndex((section) => element.compareDocumentPosition(section) & Node.DOCUMENT_POSITION_FOLLOWING);
     const count = after < 0 ? sections.length : after;
-    const close = sections.slice(Math.max(0, count - 2), count + 1);
-    layOut(sections.filter((section) => close.some((other) => section.contains(other))));
+    layOut(sections.slice(Math.max(0, count - 2), count + 1));
   };
 
   // To measure what is folded, or still waiting, would make the browser lay it out.
