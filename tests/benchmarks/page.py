@@ -35,7 +35,7 @@ def verdicts(browser, served, path):
     page.context.on("requestfinished", lambda request: requests.append(request.url))
     tasks = read(path).tasks
     for task in [tasks[-1], *tasks]:
-        cell = Cell(page.locator(f".lc-cell-{task.stub}"))
+        cell = Cell.at(page, task.stub)
         cell.write(answer(read(path), task))
         times.append((task.exercise.name, cell.box.evaluate(CHECK) / 1000))
         assert cell.verdict.startswith("Right"), cell.verdict

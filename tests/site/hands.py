@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.site.visits import Cell
+from tests.site.visits import Cell, divs
 
 # Counts the pictures that are painted in a second or two.
 FRAMES = """(box, seconds) => new Promise((resolve) => {
@@ -24,9 +24,11 @@ def acts_of(path):
 class Live:
     """It is started at once. Each action waits for its picture."""
 
-    def __init__(self, page, within="body"):
+    def __init__(self, page):
         self.page = page
-        self.box = page.locator(f"{within} .lc-stage:has(.lc-hands-job)").first
+        self.box = (
+            divs(page, "lc-stage").filter(has=page.locator(".lc-hands-job")).first
+        )
         self.box.get_by_role("button", name="Try it live").click()
         self.settle()
 

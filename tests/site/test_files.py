@@ -10,7 +10,8 @@ from bs4 import BeautifulSoup
 
 from tests.pages import HTML, PAGES, built, name
 
-pytestmark = pytest.mark.site
+# One worker takes them all, so that each page is parsed once.
+pytestmark = [pytest.mark.site, pytest.mark.xdist_group("files")]
 
 
 @functools.cache

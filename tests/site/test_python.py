@@ -44,7 +44,7 @@ def test_a_chapter_checks_its_exercises_and_prints_as_the_book_does(
     page, chapter = visit(address(served, path)), read(path)
     # The exercises come first, and in reverse, so that none leans on an earlier cell.
     for task in reversed(chapter.tasks):
-        cell = Cell(page.locator(f".lc-cell-{task.stub}"))
+        cell = Cell.at(page, task.stub)
         assert cell.run().startswith("Not attempted.")
         assert cell.run(answer(chapter, task)).startswith("Right.")
         verdict = cell.run(f"""
@@ -54,7 +54,7 @@ print(hint)""")
         assert verdict.startswith("Wrong.") and cell.printed.strip() in verdict
     found = []
     for index in chapter.tagged("scratch"):
-        cell = Cell(page.locator(f".lc-cell-{index}"))
+        cell = Cell.at(page, index)
         in_book = "".join(cell.box.locator(".cell_output pre").all_text_contents())
         assert cell.run().strip() == "Ran."
         found += differences(cell.printed, in_book)
@@ -67,7 +67,7 @@ print(hint)""")
 def test_the_readers_names_and_printing_cannot_change_a_verdict(visit, served):
     page = visit(address(served, CHAPTERS[7]))
     (task, *_), chapter = read(CHAPTERS[7]).tasks, read(CHAPTERS[7])
-    cell, right = Cell(page.locator(f".lc-cell-{task.stub}")), answer(chapter, task)
+    cell, right = Cell.at(page, task.stub), answer(chapter, task)
     wrong = right.replace("1 / (1 + np.exp(-(", "((sigmoid((")
     wrong = wrong.replace("w[8:12])))", "w[8:12]))))")
     backward = "def sigmoid(a): return 1 / (1 + np.exp(a))"

@@ -28,6 +28,11 @@ def address(served, path):
     return f"{served}/{built(path).relative_to(HTML).as_posix()}"
 
 
+def divs(page, kind):
+    """Those of a class. Given CSS, Playwright visits every element of the chapter."""
+    return page.locator(f"//div[contains(concat(' ', @class, ' '), ' {kind} ')]")
+
+
 class Visit:
     """A page with the network cut, unless it is served from loopback."""
 
@@ -70,7 +75,12 @@ class Cell:
     def of(cls, page, words):
         """The first whose code in the book holds these words."""
         code = page.locator(".highlight", has_text=words)
-        return cls(page.locator(".lc-runnable").filter(has=code).first)
+        return cls(divs(page, "lc-runnable").filter(has=code).first)
+
+    @classmethod
+    def at(cls, page, index):
+        """The one that has this place in the notebook."""
+        return cls(divs(page, f"lc-cell-{index}"))
 
     @property
     def editor(self):
