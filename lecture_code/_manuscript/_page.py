@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, islice, takewhile
 from pathlib import Path
-from types import SimpleNamespace
+from types import ModuleType
 
 import nbformat
 from nbformat import NotebookNode
@@ -69,12 +69,12 @@ class Page:
         digits = re.match(r"\d+", path.name)
         self.chapter = int(digits[0]) if digits and not guest else None
 
-    def scratch(self) -> SimpleNamespace:
-        """The functions of its from-scratch cells, for a script to call."""
-        made: dict[str, object] = {}
-        for index in self.tagged("scratch"):
-            exec(definitions(self.code[index]), made)
-        return SimpleNamespace(**made)
+    def scratch(self) -> ModuleType:
+        """Its imports and from-scratch functions, for a script or an answer to call."""
+        made = ModuleType(self.path.stem)
+        for index in self.tagged("setup", "scratch"):
+            exec(definitions(self.code[index]), vars(made))
+        return made
 
     @cached_property
     def parts(self) -> list[Part]:

@@ -7,7 +7,6 @@ import re
 
 import pytest
 
-from lecture_code._manuscript import definitions
 from tests.notebooks.mutants import mutants, time_limit
 from tests.notebooks.running import run
 from tests.pages import CHAPTERS, answer, read
@@ -40,14 +39,6 @@ HARMLESS = {
 }
 
 
-def chapter_names(page):
-    """What an answer may use: the imports, and the functions written from scratch."""
-    names = {}
-    for index in page.tagged("setup", "scratch"):
-        exec(definitions(page.code[index]), names)
-    return names
-
-
 @functools.cache
 def alone(source, checker):
     """The check, as after a kernel's restart."""
@@ -57,14 +48,14 @@ def alone(source, checker):
 
 
 def function_in(source, page, task):
-    exec(source, names := chapter_names(page))
+    exec(source, names := vars(page.scratch()))
     return names[task.function]
 
 
 @each_task
 def test_the_solution_passes_while_the_stub_and_listed_mistakes_do_not(page, task):
     exercise = alone(page.code[task.check], task.checker)
-    names = chapter_names(page) | {task.checker: exercise}
+    names = vars(page.scratch()) | {task.checker: exercise}
     assert run(page.code[task.stub], names).status == "not attempted"
 
     # A solution shows no verdict, which a reader would take for their own.
@@ -82,7 +73,7 @@ def test_the_solution_passes_while_the_stub_and_listed_mistakes_do_not(page, tas
 def test_no_name_that_a_reader_binds_before_or_after_reaches_a_check(page, task):
     source = page.code[task.check]
     used = {n.id for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Name)}
-    spoilt = dict.fromkeys({*used, *vars(builtins), *chapter_names(page)}, "spoilt")
+    spoilt = dict.fromkeys({*used, *vars(builtins), *vars(page.scratch())}, "spoilt")
     del spoilt["__builtins__"]
     run(source, names := dict(spoilt))
     exercise = names[task.checker]

@@ -77,9 +77,8 @@ def test_a_copied_notebook_runs_without_a_warning(release, path, monkeypatch):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=name)
 def test_the_releases_solutions_pass_todays_checks(release, path):
-    old, new, bound = released(release, path), read(path), {}
-    for index in new.tagged("setup", "scratch"):
-        exec(definitions(new.code[index]), bound)
+    old, new = released(release, path), read(path)
+    bound = vars(new.scratch())
     checks = {task.exercise.name: task for task in new.tasks}
     for task in old.tasks:
         now = checks[task.exercise.name]
