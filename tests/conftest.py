@@ -1,3 +1,4 @@
+import gc
 from collections import defaultdict
 from itertools import groupby
 
@@ -7,6 +8,9 @@ from nbval.plugin import IPyNbCell, IPyNbFile
 
 from lecture_code._manuscript import names
 from tests.pages import ROOT, read
+
+# Thousands of collected tests last the whole run, and each full search visits them all.
+gc.set_threshold(20_000)
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(

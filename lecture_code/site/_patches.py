@@ -3,6 +3,7 @@
 They reach into those libraries, which is why pyproject.toml bounds their versions.
 """
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -25,6 +26,8 @@ from lecture_code._manuscript import title_of
 
 
 def apply(app: Sphinx) -> None:
+    # Pages are large trees that last, and Python would search them for garbage often.
+    gc.set_threshold(20_000)
     app.connect("config-inited", _build_in_parallel)
     app.connect("env-before-read-docs", _read_one_by_one)
     app.connect("env-updated", _write_on_every_core)
