@@ -1,6 +1,5 @@
 """The book's fonts, settings and ticks, for matplotlib itself."""
 
-import gc
 from pathlib import Path
 
 import matplotlib as mpl
@@ -12,10 +11,6 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from lecture_code.notebook._palette import DATA, HELD_OUT, MODEL, MUTED, RIVAL, TRUTH
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-# A panel is thousands of objects. At Python's own threshold they outlive several
-# collections, and then only a search of the whole heap can free them.
-gc.set_threshold(20_000)
 
 # The typeface of the site's captions, cut down to Latin, Greek and common symbols.
 for _file in Path(__file__).with_name("fonts").glob("*.otf"):
