@@ -7,7 +7,7 @@ from tests.benchmarks import table
 from tests.benchmarks.page import CHECK
 from tests.pages import CHAPTERS, HTML, read
 from tests.site.hands import Live
-from tests.site.visits import Visit, address, serving
+from tests.site.visits import Cell, Visit, address, serving
 
 # From a press of a key on the picture or in a prompt to its frame, at the median.
 DRAG = """async (box) => {
@@ -40,7 +40,7 @@ def figure(page):
 
 def slowest_cell(page, path):
     """In order, after one run that starts Python."""
-    cells = [page.locator(f".lc-cell-{i}") for i in read(path).tagged("scratch")]
+    cells = [Cell.at(page, i).box for i in read(path).tagged("scratch")]
     return max([cell.evaluate(CHECK) for cell in [cells[0], *cells]][1:]) / 1000
 
 
